@@ -5,7 +5,7 @@
 
 # longest prints the largest delta.
 longest() {
-    awk -F '\t' '/^[0-9]/ && $2 > most { most = $2 } END { print most + 0 }' $trace
+    awk -F '\t' '/^[0-9]/ && $2 > most { most = $2 } END { print NR ? most + 0 : "no trace" }' $trace
 }
 
 for clock in auto system; do
@@ -40,7 +40,7 @@ if have mpi && have_files 4; then
     is "so does the timeline" "$(iotimes timeline -o - |
         awk -F '[ ]' '/^1 [0-9]+ [0-9]+ / { print $4 + 0 }' | spread 1000)" "4 aligned"
     unlike "the report blames no rank for being minutes late" \
-        "$(iotimes report --format json)" '"ms": *[0-9]{6}'
+        "$(answer iotimes report --format json)" '"ms": *[0-9]{6}'
 else
     skip "ranks whose clocks differ are aligned" "needs MPI and 4 trace files"
 fi

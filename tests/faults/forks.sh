@@ -43,11 +43,11 @@ is "short-lived threads lose no event" "$(audit)" "events=23800 dropped=0 finish
 is "and no total" "$(total field,E,flush) $(total region,task,total)" "3400,10200000,1 3400,0,1"
 # shellcheck disable=SC2086 # two numbers
 set -- $stdout
-ok "and 3,000 more of them take less than 16 bytes each" test $(($2 - $1)) -lt 47
+ok "and 3,000 more of them take less than 16 bytes each" test $((${2:?no heap sizes} - $1)) -lt 47
 with IOTIMES_RANKS=none job init short-threads=400 print-heap short-threads=3000 print-heap
 # shellcheck disable=SC2086 # two numbers
 set -- $stdout
-ok "also on a rank that is not traced" test $(($2 - $1)) -lt 47
+ok "also on a rank that is not traced" test $((${2:?no heap sizes} - $1)) -lt 47
 job short-threads=100 init
 leaves "threads that ended before iotimes_init are kept" 700
 with IOTIMES_FLUSH_MS=0 job cancelled=dumps=1 cancelled=init cancelled=dumps=1 cancelled=level=9 \

@@ -37,17 +37,17 @@ like "names of 1 MiB are cut, with a warning" "$status $(audit) $stderr" \
     '^0 events=[0-9]+ dropped=0 finished iotimes: names and notes are cut to 4095 bytes'
 is "to 4,095 bytes" "$(sed -n 's/.*Begin write species //p' $trace | awk '{ print length }')" 4095
 
-harmed=
+harmed='' sound=no
 for seed in $(seq 1 "${IOT_SEEDS:-6}"); do
     set -- IOTIMES_FLUSH_MS=$((seed % 3)) IOTIMES_STALL_S=0.001
     with "$@" faulty_job random-calls="$seed"
     result="$status $(audit)"
     case $result in
-    "0 events="*" dropped=0 finished") iotimes report >/dev/null 2>&1 || harmed="$harmed $seed: no report" ;;
+    "0 events="*" dropped=0 finished") answer iotimes report >/dev/null 2>&1 && sound=yes || harmed="$harmed $seed: no report" ;;
     *) harmed="$harmed $seed: $result $(printf '%s\n' "$stderr" | grep -v '^iotimes:')" ;;
     esac
 done
-is "random calls on three threads leave a sound trace, which the report reads" "$harmed" ""
+is "random calls on three threads leave a sound trace, which the report reads" "$sound$harmed" yes
 
 # is_whole DESCRIPTION EVENTS TOTAL checks rank 0's trace and the summary of field E.
 is_whole() {

@@ -52,7 +52,7 @@ survives() {
     survives "no descriptors" 'trace\.0\.txt: Too many open files'
     job init flush reuse-descriptors=data $work
     survives "a descriptor that the program took over" 'trace\.0\.txt: Bad file descriptor'
-    is "and the program's file gets none of the trace" "$(cat data)" ""
+    is "and the program's file gets none of the trace" "$status $(cat data 2>&1)" "3 "
     job close-stdout init flush say=hello dumps=1
     is "a program without stdout does not print into the trace" "$(audit)" \
         "events=7 dropped=0 finished"
@@ -86,12 +86,13 @@ ok "a run makes enough allocations to be worth failing" test "$count" -gt 50
 stride=1
 have sanitizer && stride=5
 for how in no-memory no-memory-once; do
-    harmed=
+    harmed='' tried=no
     for nth in $(seq 1 $stride "$count"); do
+        tried=yes
         start faulty-job "$how=$nth" "$@" exit=3 >/dev/null 2>log
         [ $? -eq 3 ] && [ "$(grep -c 'out of memory' log)" -le 1 ] || harmed="$harmed $nth: $(cat log)"
     done
-    is "$how: no allocation's failure harms the job, or is warned of twice" "$harmed" ""
+    is "$how: no allocation's failure harms the job, or is warned of twice" "$tried$harmed" yes
 done
 
 if have mpi; then

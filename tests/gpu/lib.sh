@@ -62,13 +62,13 @@ check_runs() {
     is "a program that uses no GPU gets no context, and true zeros" \
         "$status $(copies) $(fact gpu)" "0 total,0,0 total,0,0 "
     afresh env IOTIMES_GPU=1 "$linked" init
-    is "nor is a GPU named at its exit" "$status $(fact gpu)$(fact cuda)" "0 "
+    is "nor is a GPU named at its exit" "$status $(fact state)$(fact gpu)$(fact cuda)" "0 exited"
     afresh env IOTIMES_GPU=1 "$linked" init initialise
     is "one that initialises CUDA and makes no context exits cleanly" "$status $(copies)" \
         "0 total,0,0 total,0,0"
 
     afresh "$linked" init open copy finalize
-    is "without the request there are no counts" "$status $(copies)" "0  "
+    is "without the request there are no counts" "$status $(fact state)$(copies)" "0 finished "
     like "but the GPU is named" "$(fact gpu) / $(fact gpu_driver) / $(fact cuda)" "$1"
     afresh "$linked" init open copy
     like "also at exit" "$(fact gpu) / $(fact gpu_driver) / $(fact cuda)" "$1"

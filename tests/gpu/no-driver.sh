@@ -34,7 +34,7 @@ is "all six counters are unavailable, with no figures" \
 unlike "none reads 0" "$(row '[a-z-]*')" '^total'
 like "the printed table gives the reason" "$stdout" "host-to-device.*unavailable: $why"
 like "regions are timed as ever" "$(cat iotimes-out/latest/summary.csv)" '^region,kernel,total,1,'
-is "run.json names no GPU" "$(fact gpu)$(fact gpu_driver)$(fact cuda)" ""
+is "run.json names no GPU" "$(fact state)$(fact gpu)$(fact gpu_driver)$(fact cuda)" finished
 run "$iotimes" report
 like "the report gives the reason" "$(echo "$stdout" | tr -s '\n ' ' ')" "host-to-device.*$why"
 

@@ -21,7 +21,8 @@ have_wrappers() {
 is "the command gives its version" "$("$tool" --version)" "iotimes $IOT_VERSION"
 ok "it has a man page" test -s "$prefix/share/man/man1/iotimes.1"
 is "the manual's links lead to installed files" "$(cd "$examples/.." && grep -oh '](\([^):#]*\)[)#]' ./*.md |
-    sed 's/^..//; s/.$//' | while read -r link; do [ -e "./$link" ] || echo "$link"; done)" ""
+    sed 's/^..//; s/.$//' | while read -r link; do [ -e "./$link" ] && echo found || echo "$link"; done |
+    sort -u)" found
 run "$tool" info
 is "it finds its helpers" "$status $stderr" "0 "
 
@@ -29,7 +30,7 @@ is "it finds its helpers" "$status $stderr" "0 "
 case $prefix/ in
 "$IOT_SRC"/* | "$IOT_BUILD"/*) skip "nothing names the source or build folder" "the prefix does" ;;
 *) is "nothing names the source or build folder" "$(find "$prefix" -type f -path '*iotimes*' \
-    -exec grep -lF -e "${IOT_ORIGIN:-$IOT_SRC}/" -e "$IOT_BUILD" {} +)" "" ;;
+    -exec grep -HcF -e "${IOT_ORIGIN:-$IOT_SRC}/" -e "$IOT_BUILD" {} + | sed 's/.*:0$/none/' | sort -u)" none ;;
 esac
 
 names() {

@@ -14,7 +14,7 @@ vanishes() {
     shift 3
     rm -f program program.o
     ok "$description compiles without warnings" $compiler $flags "$@" -c "$source" -o program.o
-    unlike "$description has no iotimes symbol" "$(nm program.o 2>&1)" 'iotimes|No such file'
+    unlike "$description has no iotimes symbol" "$(answer nm program.o)" iotimes
     $compiler program.o -o program
     ok "$description evaluates no argument and gets only zeros" ./program
 }
@@ -36,12 +36,14 @@ if have fortran; then
 else
     skip "Fortran" "needs fortran"
 fi
-not_ok "no file appears" test -e iotimes-out
+run ./program
+is "no file appears" "$status $(existing iotimes-out)" "0 none"
 
 echo '#include <iotimes.h>
 int main(void) { return iotimes_region_begin(1.5); }' >wrong.c
 # shellcheck disable=SC2086
-not_ok "arguments are still type-checked" $IOT_CC $flags -c wrong.c
+run $IOT_CC $flags -c wrong.c
+like "arguments are still type-checked" "$status $(echo "$stderr" | tr '\n' ' ')" '^[1-9].*wrong\.c:2.*double'
 
 for path in "$IOT_SRC"/include/*.h; do
     header=$(basename "$path")
@@ -53,6 +55,6 @@ for path in "$IOT_SRC"/include/*.h; do
     echo "#include <$header>" | $IOT_CC $flags $IOT_MPI_CFLAGS -E -dM - |
         sed -n 's/^#define \(iotimes_[a-z_0-9]*\)(.*/\1/p' >macros
     ok "$header declares calls" test -s calls
-    is "each has a compiled-out form" "$(grep -vxF -f macros calls)" ""
+    is "each has a compiled-out form" "$(outside macros <calls)" none
 done
 done_testing

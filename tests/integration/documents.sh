@@ -28,7 +28,7 @@ is "and its own cost" "$(json 'run["overhead"]["calls"] == 6 and 0 < run["overhe
 if have findmnt; then
     is "and the file system" "$(json 'run["file_system"]')" "'$(findmnt -n -o FSTYPE -T . | tail -n 1)'"
 fi
-is "no draft is left behind" "$(find $latest/ -name '.*' | wc -l)" 0
+unlike "no draft is left behind" "$(ls -A $latest/)" '^\.'
 
 drive 'init'
 is "a program that does not finalize is told apart" "$(json 'run["state"]')" "'exited'"

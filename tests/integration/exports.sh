@@ -23,7 +23,7 @@ needed() {
 same_names() {
     exported "$1" >exported.txt
     listed "$1" >listed.txt
-    is "$1 exports its public names (<) and no others (>)" "$(diff listed.txt exported.txt)" ""
+    ok "$1 exports its public names (<) and no others (>)" alike listed.txt exported.txt
 }
 
 if have tracer; then
@@ -34,10 +34,10 @@ else
 fi
 have hdf5 && same_names libiotimes-openpmd
 if [ -f "$IOT_BUILD/.libs/libiotimes-pmpi.so" ]; then
-    is "libiotimes-pmpi exports only MPI's names" "$(exported libiotimes-pmpi | grep -iv '^mpi_')" ""
+    is "libiotimes-pmpi exports only MPI's names" "$(exported libiotimes-pmpi | sed 's/^[Mm][Pp][Ii]_.*/MPI/' | sort -u)" MPI
 fi
 if have fortran; then
-    is "libiotimes-fortran exports only its module" "$(exported libiotimes-fortran | grep -v iotimes)" ""
+    is "libiotimes-fortran exports only its module" "$(exported libiotimes-fortran | sed 's/.*iotimes.*/iotimes/' | sort -u)" iotimes
 fi
 
 unlike "the core needs no MPI, HDF5, CUDA or other language's library" "$(needed libiotimes)" \

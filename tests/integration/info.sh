@@ -16,7 +16,7 @@ fi
 [ "$IOT_N" -le 0 ] || like "it gives N" "$stdout" "^  tracer .* $IOT_N "
 like "it gives defaults" "$stdout" '^  default +iotimes-out$'
 like "it warns of a bad setting" "$stderr" 'IOTIMES_LEVEL=9 is not valid'
-not_ok "it starts no run" test -e iotimes-out
+is "it starts no run" "$status $(existing iotimes-out)" "0 none"
 
 run iotimes info --markdown
 is "docs/settings.md has the table that info --markdown prints" \

@@ -55,7 +55,7 @@ Done."
     is "totals can be read, and are printed in order" "$(echo "$stdout" | head -n 1)" "T 3 T T"
     like "the tables are printed" "$stdout" solve
     is "layers nest in sub-models" "$(total layer ocean/mix calls)" 3
-    unlike "a reset forgets the warm-up" "$(total region warm-up calls)" '[1-9]'
+    unlike "a reset forgets the warm-up" "$(cat $latest/summary.csv)" '^region,warm-up,total,[1-9]'
     like "metadata arrives" "$(cat iotimes-out/latest/run.json)" '"model": *"E"'
     run "$programs/fortran-calls" wrong
     is "bad sizes get one warning" "$(echo "$stderr" | grep -c 'negative or not an integer')" 1

@@ -11,8 +11,9 @@ is "the manual lists every folder" "$(sort order)" "$(cd "$IOT_SRC/src" && print
 while read -r folder; do
     echo "$folder" >>allowed
     is "src/$folder includes nothing from further down" \
-        "$(cat "$IOT_SRC/src/$folder"/*.[ch] | sed -n 's/^#include "\([a-z0-9]*\)\/.*/\1/p' |
-            grep -vxF -f allowed | sort -u)" ""
+        "$(cat "$IOT_SRC/src/$folder"/*.[ch] |
+            sed -n -e 's/^#include "\([a-z0-9]*\)\/.*/\1/p' -e "s/^#include.*/$folder/p" |
+            sort -u | outside allowed)" none
 
     # The public headers would let one part of the core call a later one unseen.
     set --
@@ -23,6 +24,6 @@ while read -r folder; do
     if [ $# -eq 0 ] || ! have nm; then continue; fi
     nm --defined-only -g "$@" | awk 'NF == 3 { print $3 }' >>defined
     is "and calls nothing from there" \
-        "$(nm -u "$@" | awk '$2 ~ /^iot/ { print $2 }' | grep -vxF -f defined | sort -u)" ""
+        "$(nm -u "$@" | awk '$2 ~ /^iot/ { print $2 }' | sort -u | outside defined)" none
 done <order
 done_testing

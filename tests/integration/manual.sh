@@ -3,23 +3,23 @@
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
-broken=$(for page in "$IOT_SRC"/README.md "$IOT_SRC"/docs/*.md; do
+links=$(for page in "$IOT_SRC"/README.md "$IOT_SRC"/docs/*.md; do
     grep -o '](\([^)#]*\)' "$page" | cut -c 3- | grep -v :// | while read -r target; do
-        [ -e "$(dirname "$page")/$target" ] || echo "$page: $target"
+        if [ -e "$(dirname "$page")/$target" ]; then echo found; else echo "$page: $target"; fi
     done
 done)
-is "every link leads somewhere" "$broken" ''
+is "every link leads somewhere" "$(echo "$links" | sort -u)" found
 
 # The examples are built and run by other tests, so an excerpt of one is known to work.
 sed 's/^ *//' "$IOT_SRC"/docs/examples/* >examples
 # shellcheck disable=SC2016 # the backquotes are Markdown's
 sed -n '/^```\(c\|cpp\|fortran\)$/,/^```$/{/^```/!s/^ *//p;}' "$IOT_SRC"/README.md "$IOT_SRC"/docs/*.md >excerpts
 ok "the manual shows code" test -s excerpts
-is "all of which is from the examples" "$(grep -Fxv -f examples excerpts)" ''
+is "all of which is from the examples" "$(outside examples <excerpts)" none
 
-cat "$IOT_SRC"/docs/*.md >manual
+grep -ohw 'iotimes_[a-z_]*' "$IOT_SRC"/docs/*.md >manual
 sed -n 's/^IOTIMES_API .*[ *]\(iotimes_[a-z_]*\)(.*/\1/p' "$IOT_SRC"/include/*.h >calls
 ok "the headers declare calls" grep -qx iotimes_init calls
-is "each of which the manual names" "$(while read -r call; do grep -qw "$call" manual || echo "$call"; done <calls)" ''
+is "each of which the manual names" "$(outside manual <calls)" none
 
 done_testing

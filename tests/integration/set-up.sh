@@ -39,7 +39,7 @@ script() {
 new_system 1000 yes yes mpich
 script run-tests
 is "with everything there, a user needs no root" "$status" 0
-not_ok "and apt-get is not run" test -e apt.log
+is "and apt-get is not run" "$status $(existing apt.log)" "0 none"
 like "and the tests are" "$stdout" '^make .*check$'
 
 new_system 0 no no ''
@@ -58,7 +58,7 @@ is "nothing is installed that the options leave out" "$status $installed" "0 "
 new_system 1000 yes no mpich
 script quickstart
 like "a user is told what to ask for" "$status $stderr" '^1 .*apt-get install libhdf5-mpich-dev'
-not_ok "and apt-get is not run" test -e apt.log
+is "and apt-get is not run" "$status $(existing apt.log)" "1 none"
 
 new_system 0 yes yes mpich
 rm bin/apt-get bin/make tree/configure

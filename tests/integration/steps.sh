@@ -30,7 +30,7 @@ is "steps.csv has a row per step, and gains columns as names appear" "$(cat $lat
 step,start_s,seconds,layer:move,count:prey,layer:chem/move,count:chem/ions,submodel:chem
 7,0.100000000,0.003000000,0.001000000,33,,,
 8,0.103000000,0.060000000,0.048000000,,0.004000000,5,0.012000000"
-is "nothing is warned of" "$stderr" ''
+is "nothing is warned of" "$status $stderr" "0 "
 
 drive IOTIMES_PRINT=stdout "$simulation; finalize"
 tables=$(squeezed "$stdout")
@@ -55,9 +55,9 @@ for case in none: metadata:run.json totals:'run.json summary.csv' steps:'run.jso
     is "IOTIMES_LOG=${case%%:*} writes its files" "$(cd $latest && echo *)" "$(words "${case#*:} trace.0.txt")"
 done
 drive IOTIMES_LOG=metadata 'init; finalize'
-not_ok "metadata alone has no totals" grep -q '"totals"' $latest/run.json
+unlike "metadata alone has no totals" "$(cat $latest/run.json)" '"totals"'
 drive IOTIMES_LOG=none IOTIMES_RANKS=none "$simulation; step_seconds 8"
 is "with nothing written, steps can still be read" "$stdout" 60
-not_ok "and there is no folder" test -e iotimes-out
+is "and there is no folder" "$status $(existing iotimes-out)" "0 none"
 
 done_testing

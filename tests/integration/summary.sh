@@ -30,7 +30,7 @@ drive_ranks 6 IOTIMES_MAX_FILES=2 "mpi_init; $dump; $dump"
 is "a rank that sleeps before a flush has its shortest time and longest lead" \
     "$(summary field,B,flush min_rank max_lead_rank bytes) $(traced)" '5 5 12000 0 1'
 is "and the longest prepare" "$(summary field,B,prepare max_rank)" 5
-not_ok "there is no per-rank detail unasked" test -e $latest/ranks.csv
+is "there is no per-rank detail unasked" "$(cd $latest && echo *.csv)" summary.csv
 
 drive_ranks 6 IOTIMES_MAX_FILES=2 IOTIMES_RANKS=slowest "mpi_init; $dump; $dump"
 like "slowest traces that rank, and one more" "$(traced)" '^[0-4] 5$'

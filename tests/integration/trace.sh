@@ -27,7 +27,7 @@ is "the first line is the header" "$(sed -n 1p $latest/trace.0.txt | tr '\t' '>'
 like "the second names the run" "$(sed -n 2p $latest/trace.0.txt)" \
     "^# iotimes format=1 run=$(readlink $latest) rank=0 size=1 host=[^ ]+ clock_offset_us=0\$"
 is "the last counts the events" "$(tail -n 1 $latest/trace.0.txt)" '# end events=14 dropped=0'
-is "nothing is warned of" "$stderr" ''
+is "nothing is warned of" "$status $stderr" "0 "
 is "a phase's total is the time to the next line" "$(summary field,E,flush calls bytes mean_s)" \
     '1 25165824 0.013000000'
 is "a species' flushes are its slices' and its own" "$(summary species,e,flush calls bytes mean_s)" \
@@ -78,7 +78,7 @@ drive IOTIMES_LEVEL=2 "$regions"
 is "level 2 has them" "$(descriptions | xargs)" \
     'Enter region a Beginning iteration 1 Leave region a Done.'
 drive IOTIMES_LEVEL=0 "$regions; finalize"
-not_ok "level 0 makes no file" test -e iotimes-out
+is "level 0 makes no file" "$status $(existing iotimes-out)" "0 none"
 
 drive IOTIMES_LEVEL=0 'clock; init; iteration_begin 1; iteration_end; set_level 1; level
 iteration_begin 2; +5; set_level 0; +100; iteration_end; set_level 1; iteration_begin 3; +1

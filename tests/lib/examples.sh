@@ -10,11 +10,11 @@ check_example() {
     run "$@"
     is "$description runs without a warning" "$status $stderr" "0 "
     if have tracer; then
-        ok "$description has a report" "$tool" report
+        ok "$description has a report" answer "$tool" report
         is "$description traces every byte of rank 0" "$("$tool" export --format csv |
             awk -F, '$1 == "0" { sum += $9 } END { print sum }')" "$bytes"
     else
-        not_ok "$description records nothing" test -e iotimes-out
+        is "$description records nothing" "$status $(existing iotimes-out)" "0 none"
     fi
 }
 

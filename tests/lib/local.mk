@@ -26,8 +26,9 @@ tests/lib/yield.so: tests/lib/yield.c
 	$(AM_V_CCLD)$(CC) -D_GNU_SOURCE $(AM_CFLAGS) -O2 -fPIC -shared -o $@ \
 	    $(srcdir)/tests/lib/yield.c $(LIBS)
 
+TESTS += tests/lib/checks.sh
 EXTRA_DIST += tests/README.md tests/lib/tap.sh tests/lib/launch.sh tests/lib/examples.sh \
-	tests/lib/in-scratch.sh tests/lib/yield.c
+	tests/lib/in-scratch.sh tests/lib/yield.c tests/lib/checks.sh
 
 .PHONY: everything check-unit
 

@@ -102,20 +102,31 @@ ok() {
     fi
 }
 
-# not_ok DESCRIPTION COMMAND... passes if the command fails.
+# not_ok DESCRIPTION COMMAND... passes if the command says no, with status 1. A crash does not.
 not_ok() {
     tap_description=$1
     shift
-    if tap_output=$("$@" 2>&1); then
-        fail "$tap_description" "succeeded: $*" "$tap_output"
-    else
-        pass "$tap_description"
-    fi
+    tap_output=$("$@" 2>&1)
+    case $? in
+    1) pass "$tap_description" ;;
+    *) fail "$tap_description" "status $? from: $*" "$tap_output" ;;
+    esac
+}
+
+# Blank text is what a crash leaves, so `is` and `unlike` never pass on it.
+tap_blank() {
+    case $1 in *[![:space:]]*) false ;; esac
 }
 
 # is DESCRIPTION GOT EXPECTED
 is() {
-    if [ "$2" = "$3" ]; then pass "$1"; else fail "$1" "got:" "$2" "expected:" "$3"; fi
+    if [ "$2" != "$3" ]; then
+        fail "$1" "got:" "$2" "expected:" "$3"
+    elif tap_blank "$2"; then
+        fail "$1" "both texts are blank, which proves nothing"
+    else
+        pass "$1"
+    fi
 }
 
 # like DESCRIPTION TEXT PATTERN passes if a line matches the extended regular expression.
@@ -127,13 +138,44 @@ like() {
     fi
 }
 
-# unlike DESCRIPTION TEXT PATTERN passes if no line matches.
+# unlike DESCRIPTION TEXT PATTERN passes if there is text, and no line matches.
 unlike() {
-    if printf '%s\n' "$2" | grep -Eq -e "$3"; then
-        fail "$1" "a line matches $3 in:" "$2"
+    if tap_blank "$2"; then
+        fail "$1" "the text is blank, which proves nothing"
     else
-        pass "$1"
+        printf '%s\n' "$2" | grep -Eq -e "$3"
+        case $? in
+        1) pass "$1" ;;
+        *) fail "$1" "$3 is no pattern, or a line matches it in:" "$2" ;;
+        esac
     fi
+}
+
+# answer COMMAND... prints the command's output only if it succeeds and has some, and fails if not.
+answer() {
+    if tap_answer=$("$@") && ! tap_blank "$tap_answer"; then
+        printf '%s\n' "$tap_answer"
+    else
+        diag "no answer from: $*" >&2
+        return 1
+    fi
+}
+
+# alike EXPECTED GOT is diff, for `ok`, but fails on empty files.
+alike() {
+    diff "$1" "$2" && test -s "$1"
+}
+
+# outside FILE prints the lines of its input that FILE lacks, or "none". It needs some input.
+outside() {
+    tap_lines=$(answer cat) || return
+    printf '%s\n' "$tap_lines" | grep -vxF -f "$1"
+    [ $? -ne 1 ] || echo none
+}
+
+# existing PATH prints it if it exists, or "none". Check it together with the job's $status.
+existing() {
+    if [ -e "$1" ] || [ -L "$1" ]; then echo "$1"; else echo none; fi
 }
 
 # run COMMAND... leaves its exit status in $status and its output in $stdout and $stderr.

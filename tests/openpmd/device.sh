@@ -29,5 +29,5 @@ fi
 export IOT_DOUBLE_GPUS=0
 device_dump --output unwritten
 like "no GPU is an error" "$(complaint)" '^1 iotimes-dump: rank 0: --device needs a CUDA GPU: .'
-not_ok "and nothing is written" test -e unwritten
+is "and nothing is written" "$status $(existing unwritten)" "1 none"
 done_testing

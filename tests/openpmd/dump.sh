@@ -18,7 +18,7 @@ if have tracer; then
     done
 else
     like "--timing says that there is no tracer" "$stderr" 'enable-io-times'
-    not_ok "and nothing is traced" test -e iotimes-out
+    is "and nothing is traced" "$status $(existing iotimes-out)" "0 none"
 fi
 
 run mpi_run 3 "$dump" --cells 1x1x1 --particles 7 --imbalance 0 --iterations 1 --independent \

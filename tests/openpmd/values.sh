@@ -27,7 +27,7 @@ if ! have h5dump; then
     skip "the two files hold the same" "needs h5dump"
 elif contents "$kept" >kept.txt && grep -q particlePatches kept.txt; then
     contents out/example_50.h5 >new.txt
-    ok "the two files hold the same" diff kept.txt new.txt
+    ok "the two files hold the same" alike kept.txt new.txt
 else
     fail "the two files hold the same" "h5dump cannot read $kept"
 fi

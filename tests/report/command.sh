@@ -41,18 +41,20 @@ is "without a link, the newest run is read" "$(member traced_ranks)" 2
 ln -s old iotimes-out/latest
 is "with one, the run that it points at" "$(member traced_ranks)" 1
 ln -s "$IOT_BUILD/tools/iotimes" linked
-ok "the command works through a link" ./linked report
+ok "the command works through a link" answer ./linked report
 
 escape=$(printf '\033')
-unlike "a pipe gets no colour" "$(iotimes report)" "$escape"
+unlike "a pipe gets no colour" "$(answer iotimes report)" "$escape"
 like "unless it is asked for" "$(iotimes report --color always)" "$escape"
 unlike "every table fits 80 columns" \
-    "$(iotimes report --mpi counts "$fixture" && iotimes report --by iteration,rank,slice "$fixture")" '.{81}'
+    "$(answer iotimes report --mpi counts "$fixture")" '.{81}'
+unlike "also those of --by" "$(answer iotimes report --by iteration,rank,slice "$fixture")" '.{81}'
 
 echo precious >page.html
 echo prose >prose.txt
 run iotimes timeline prose.txt -o page.html
-is "a failure leaves an older page as it was, and nothing else" "$status $(cat page.html*)" "1 precious"
+like "a failure leaves an older page as it was, and nothing else" \
+    "$status $(cat page.html* | xargs) $stderr" '^1 precious iotimes: prose.txt:1: '
 for awk in $(awks); do
     for command in report export timeline status 'diff iotimes-out'; do
         if [ -c /dev/full ]; then
@@ -73,9 +75,9 @@ fi
 refused "a missing folder is named" 1 'absent/page.html: cannot write' timeline -o absent/page.html
 cp "$fixture/trace.0.txt" input.txt
 refused "an input is not overwritten" 2 'is an input too' export input.txt -o ./input.txt
-iotimes timeline -o page.html
+rm page.html && iotimes timeline -o page.html
 unlike "the page refers to nothing outside it" "$(cat page.html)" 'src=|href=|https?:|url\(|@import'
 mkdir temporary
-TMPDIR=$PWD/temporary "$IOT_BUILD/tools/iotimes" report - <input.txt >/dev/null
-is "no temporary file stays behind" "$(ls temporary)" ""
+run answer env TMPDIR="$PWD/temporary" "$IOT_BUILD/tools/iotimes" report - <input.txt
+is "no temporary file stays behind" "$status $(ls -A temporary)" "0 "
 done_testing

@@ -106,17 +106,17 @@ is "free-form lines get time by description" "$(table description 1-3 notes.txt)
 is "and are exported" "$(iotimes export notes.txt | grep -c ',note,')" 3
 
 views() {
-    iotimes report --mpi counts "$fixture"
-    iotimes report --format json --by iteration,rank,slice "$fixture"
-    iotimes export fine.txt
-    iotimes export --format chrome "$fixture"
-    iotimes timeline "$fixture"
-    iotimes diff "$fixture" threads.txt
-    iotimes status "$fixture"
-}
-views >expected 2>&1
+    iotimes report --mpi counts "$fixture" &&
+        iotimes report --format json --by iteration,rank,slice "$fixture" &&
+        iotimes export fine.txt &&
+        iotimes export --format chrome "$fixture" &&
+        iotimes timeline "$fixture" &&
+        iotimes diff "$fixture" threads.txt &&
+        iotimes status "$fixture"
+} 2>&1
+answer views >expected
 for awk in $(awks); do
     with_awk "$awk" views >got 2>&1
-    ok "every view is the same under $awk" diff expected got
+    ok "every view is the same under $awk" alike expected got
 done
 done_testing

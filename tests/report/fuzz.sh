@@ -13,15 +13,16 @@ views() {
     2) set -- report --mpi counts ;;
     3) set -- export ;;
     esac
-    iotimes "$@" run 2>errors
+    iotimes "$@" run >output 2>errors
     echo "status $?"
+    cat output
     iotimes status --format csv run/trace.* 2>>errors | cut -d, -f1-8
     cat errors
 }
 
 mkdir run
 cp "$fixture/ranks.csv" run
-crashed='' differed='' reported=0
+crashed='' differed='' reported=no
 for seed in $(seq "${IOT_FUZZ_FROM:-1}" "${IOT_FUZZ_TO:-8}"); do
     cp -f "$fixture/summary.csv" run
     for file in trace.0.txt trace.1.txt summary.csv; do
@@ -41,9 +42,9 @@ for seed in $(seq "${IOT_FUZZ_FROM:-1}" "${IOT_FUZZ_TO:-8}"); do
             crashed="$crashed $seed/$awk"
         fi
     done
-    ! grep -q '^status 0' expected || reported=$((reported + 1))
+    if grep -q '^status 0' expected && [ -s output ]; then reported=yes; fi
 done
-is "no seed crashes an awk or lets a control character through" "$crashed" ""
-is "all awks agree on every seed" "$differed" ""
-ok "some of the damaged runs could be reported" test $reported -gt 0
+is "no seed crashes an awk or lets a control character through" "$reported$crashed" yes
+is "all awks agree on every seed" "$reported$differed" yes
+is "some of the damaged runs could be reported" $reported yes
 done_testing

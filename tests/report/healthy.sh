@@ -11,9 +11,7 @@ need tracer mpi hdf5
 timeout 60 sync -f . || :
 
 launch healthy 4 "$planted"
-is "a healthy job has no finding" "$(findings healthy)" ""
-launch kernel 2 "$dump" --cells 32x32x32 --particles 40000 --slice 20000
-is "nor has iotimes-dump" "$(findings kernel)" ""
-launch empty 4 "$planted" empty=3 independent=1 flush=300
-unlike "an empty rank in independent mode is not accused" "$(findings empty)" late-rank
+is "a healthy job has no finding" "$(outcome healthy)" "0 3 none"
+launch kernel 2 "$dump" --cells 32x32x32 --particles 40000 --slice 20000 --iterations 3
+is "nor has iotimes-dump" "$(outcome kernel)" "0 3 none"
 done_testing

@@ -7,15 +7,14 @@
 
 grep -v '^#' "$fixture/trace.0.txt" >clean.txt
 result() {
-    iotimes report --format json "$@" 2>&1
-    iotimes export "$@" 2>&1
+    iotimes report --format json "$@" 2>&1 && iotimes export "$@" 2>&1
 }
-result clean.txt >expected
+answer result clean.txt >expected
 
 # same DESCRIPTION FILE
 same() {
     result "$2" >got
-    ok "$1" diff expected got
+    ok "$1" alike expected got
 }
 
 # variant DESCRIPTION COMMAND... filters the clean trace through the command.
@@ -61,7 +60,7 @@ same "a title and job-log lines" variant.txt
 for name in a=b.log 'with space' "it's \$(here).gz" -dash 'back\slash' "$(printf 'new\nline')"; do
     gzip <clean.txt >"./$name"
     iotimes export -- "$name" >got 2>&1
-    is "a file called $(echo "$name" | tr '\n' ' ')is read" "$(cat got)" "$(iotimes export clean.txt)"
+    is "a file called $(echo "$name" | tr '\n' ' ')is read" "$(cat got)" "$(answer iotimes export clean.txt)"
 done
 is "standard input" "$(member ms - <clean.txt)" 234
 is "gzip on standard input" "$(gzip <clean.txt | member ms -)" 234
@@ -98,7 +97,7 @@ is "a colon and a number may be part of a name" \
 cat "$fixture/trace.0.txt" >restart.txt
 sed -e 's/run=fixture/run=second/' -e 's/^17164729/17164829/' "$fixture/trace.0.txt" >>restart.txt
 is "a restart adds its dumps" "$(member dumps restart.txt) $(member ms restart.txt)" "4 468"
-is "and is no finding" "$(findings restart.txt)" ""
+is "and is no finding" "$(findings restart.txt)" none
 { printf %s "$(sed '/Component 1 flush/q' clean.txt)" && sed 's/^17164729/17164829/' clean.txt; } >killed.txt
 is "a restart's header on a killed run's last line ends that run" \
     "$(member dumps killed.txt) $(member unfinished_dumps killed.txt) $(member ms killed.txt)" "2 1 263"
@@ -168,7 +167,7 @@ printf '%s\n' '200000 Beginning iteration 0' '0 Done.' | lay_out >waiting.txt
 ahead=199000
 printf '%s\n' '1000 Beginning iteration 0' '0 Done.' | lay_out >tardy.txt
 ahead=0
-run iotimes report waiting.txt tardy.txt
+run answer iotimes report waiting.txt tardy.txt
 is "a rank that is minutes late for the first dump is of the same run" "$status $stderr" "0 "
 sed 1q waiting.txt >hung.txt
 run iotimes status hung.txt tardy.txt
@@ -185,14 +184,14 @@ lay_out >hostile.txt <<END
 1 >Component 0 flush
 0 Done.
 END
-iotimes report --by name,slice hostile.txt >hostile.out
-is "no control character reaches the terminal" \
-    "$(tr -d '\n -~' <hostile.out | sed -e 's/語//g' -e 's/é//g')" ""
+answer iotimes report --by name,slice hostile.txt >hostile.out
+unlike "no control character reaches the terminal" \
+    "$(tr '\0' '\1' <hostile.out | sed -e 's/語//g' -e 's/é//g')" '[^ -~]'
 unlike "long and wide names fit 80 columns" "$(sed -e 's/語/../g' -e 's/é/./g' hostile.out)" '.{81}'
 like "a spreadsheet gets no formula" "$(iotimes export hostile.txt)" "^0,1,field,\"'=cmd.*\",\"'@x"
 iotimes report --format json --by slice hostile.txt >report.json
 valid_json "the report stays JSON" report.json
 iotimes export --format chrome hostile.txt -o chrome.json
 valid_json "so does the export" chrome.json
-unlike "a name cannot end the page's script" "$(iotimes timeline hostile.txt)" '</script><b>'
+unlike "a name cannot end the page's script" "$(answer iotimes timeline hostile.txt)" '</script><b>'
 done_testing

@@ -43,19 +43,30 @@ lay_out() {
 member() {
     key=$1
     shift
-    iotimes report --format json "$@" | sed -n "s/^  \"$key\": \\(.*\\),\$/\\1/p"
+    answer iotimes report --format json "$@" | sed -n "s/^  \"$key\": \\(.*\\),\$/\\1/p"
 }
 
 # table BY COLUMNS ARGUMENT... prints some columns of a table, with spaces between the rows.
+# It prints "none" for a table that has only its headings, and nothing if the report fails.
 table() {
     by=$1 columns=$2
     shift 2
-    iotimes report --format csv --by "$by" "$@" | sed 1d | cut -d, -f"$columns" | paste -s -d' ' -
+    rows=$(answer iotimes report --format csv --by "$by" "$@") || return
+    rows=$(printf '%s\n' "$rows" | sed 1d | cut -d, -f"$columns" | paste -s -d' ' -)
+    printf '%s\n' "${rows:-none}"
 }
 
-# findings ARGUMENT... prints "id,rank,name" of each, costliest first.
+# findings ARGUMENT... prints "id,rank,name" of each, costliest first, or "none".
 findings() {
     table finding 1-3 "$@"
+}
+
+# late RUN... prints the ranks, name and time of each late-rank finding, or "none".
+late() {
+    json=$(answer iotimes report --format json "$@") || return
+    case $json in *'"late-rank"'*) ;; *'"findings"'*) echo none && return ;; esac
+    printf '%s\n' "$json" |
+        sed -n 's/.*"late-rank".*"name": \([^,]*\), "ms": \([0-9]*\).*"rank_list": "\(.*\)".*/\3 \1 \2/p' | xargs
 }
 
 # refused DESCRIPTION STATUS PATTERN ARGUMENT... checks the exit status and the message.
@@ -81,9 +92,16 @@ planted=$IOT_BUILD/tests/report/planted
 # shellcheck disable=SC2034
 dump=$IOT_BUILD/tools/iotimes-dump
 
-# launch NAME RANKS COMMAND... leaves its run in the folder NAME.
+# launch NAME RANKS [SETTING...] COMMAND... is `run` for an MPI job, whose output folder is NAME.
 launch() {
-    job_name=$1
-    shift
-    (IOTIMES_OUTPUT=$job_name && export IOTIMES_OUTPUT && mpi_run "$@") >"$job_name.log" 2>&1
+    job_name=$1 job_ranks=$2
+    shift 2
+    run mpi_run "$job_ranks" env IOTIMES_OUTPUT="$job_name" "$@"
+    # shellcheck disable=SC2154 # run sets them
+    [ "$status" -eq 0 ] || diag "$job_name ended with status $status" "$stderr"
+}
+
+# outcome NAME prints the status of the job just launched, its dumps and its findings.
+outcome() {
+    echo "$status $(member dumps "$1") $(findings "$1")"
 }

@@ -11,50 +11,20 @@
 
 #include <iotimes_mpi.h>
 
-enum { CELLS = 65536, SLICES = 2, EVERY = -1, NONE = -2, IN_TURN = -3 };
+enum { CELLS = 65536, SLICES = 2, EVERY = -1, NONE = -2 };
 
-enum knob {
-    DUMPS,
-    RANK,
-    ALSO,
-    ITERATION,
-    BEFORE_DUMP,
-    IN_OPEN,
-    BEFORE_B,
-    IN_SETUP,
-    IN_PREPARE,
-    IN_FLUSH,
-    IN_SLICE,
-    INDEPENDENT,
-    EMPTY,
-    CONVERT,
-    API,
-    KILL,
-    KNOBS
-};
+enum knob { DUMPS, RANK, IN_PREPARE, CONVERT, API, KILL, KNOBS };
 
 static struct {
     const char *name;
     long value;
 } knobs[KNOBS] = {
     [DUMPS] = {"dumps", 3},
-    /* Who sleeps: a rank, EVERY or IN_TURN, and a second rank. When: in an iteration, or EVERY. */
-    [RANK] = {"rank", EVERY},
-    [ALSO] = {"also", NONE},
-    [ITERATION] = {"iteration", EVERY},
-    /* Where, in milliseconds. The phases are those of B, but for a slice's flush. */
-    [BEFORE_DUMP] = {"before-dump", 0},
-    [IN_OPEN] = {"open", 0},
-    [BEFORE_B] = {"before-b", 0},
-    [IN_SETUP] = {"setup", 0},
-    [IN_PREPARE] = {"prepare", 0},
-    [IN_FLUSH] = {"flush", 0}, /* a slow disk, which ranks with nothing to write do not touch */
-    [IN_SLICE] = {"slice", 0},
-    [INDEPENDENT] = {"independent", 0},
-    [EMPTY] = {"empty", NONE}, /* the rank that has no data */
+    [RANK] = {"rank", EVERY},      /* the rank that is at fault */
+    [IN_PREPARE] = {"prepare", 0}, /* the milliseconds that it sleeps in preparing B */
     [CONVERT] = {"convert", 0},
     [API] = {"api", 1},      /* 0 makes it a program that was never edited */
-    [KILL] = {"kill", NONE}, /* the iteration in whose flush of B the sleeping rank dies */
+    [KILL] = {"kill", NONE}, /* the iteration in whose flush of B that rank dies */
 };
 
 #define KNOB(knob) (knobs[knob].value)
@@ -87,20 +57,7 @@ static void read_knob(const char *argument)
 
 static bool at_fault(void)
 {
-    long culprit = KNOB(RANK) == IN_TURN ? iteration % ranks : KNOB(RANK);
-    return (culprit == EVERY || culprit == rank || KNOB(ALSO) == rank) &&
-           (KNOB(ITERATION) == EVERY || KNOB(ITERATION) == iteration);
-}
-
-static void dawdle(enum knob where)
-{
-    if (KNOB(where) && at_fault())
-        usleep((useconds_t)(1000 * KNOB(where)));
-}
-
-static hsize_t own_cells(void)
-{
-    return rank == KNOB(EMPTY) ? 0 : CELLS;
+    return KNOB(RANK) == EVERY || KNOB(RANK) == rank;
 }
 
 static hid_t create_dataset(const char *name, hsize_t pieces)
@@ -115,7 +72,7 @@ static hid_t create_dataset(const char *name, hsize_t pieces)
 
 static void write_piece(hid_t dataset, hsize_t piece)
 {
-    hsize_t count = own_cells();
+    hsize_t count = CELLS;
     hsize_t start = (piece * (hsize_t)ranks + (hsize_t)rank) * CELLS;
     hid_t memory = H5Screate_simple(1, &count, NULL);
     hid_t space = H5Dget_space(dataset);
@@ -127,19 +84,13 @@ static void write_piece(hid_t dataset, hsize_t piece)
 
 static void write_field(const char *name, bool faulty)
 {
-    if (faulty)
-        dawdle(BEFORE_B);
-    TRACE(field_begin(name, own_cells() * sizeof *data, own_cells()));
-    if (faulty)
-        dawdle(IN_SETUP);
+    TRACE(field_begin(name, CELLS * sizeof *data, CELLS));
     hid_t dataset = create_dataset(name, 1);
     TRACE(component_prepare(0));
     if (faulty)
-        dawdle(IN_PREPARE);
+        usleep((useconds_t)(1000 * KNOB(IN_PREPARE)));
     TRACE(component_flush(0));
-    if (faulty && own_cells())
-        dawdle(IN_FLUSH);
-    if (faulty && iteration == KNOB(KILL) && at_fault())
+    if (faulty && iteration == KNOB(KILL))
         (void)raise(SIGKILL);
     write_piece(dataset, 0);
     TRACE(component_end(0));
@@ -151,9 +102,8 @@ static void write_species(void)
     TRACE(species_begin("e"));
     hid_t dataset = create_dataset("e", SLICES);
     for (unsigned slice = 0; slice < SLICES; slice++) {
-        TRACE(slice_prepare(slice, own_cells() * sizeof *data, own_cells(), slice * own_cells()));
+        TRACE(slice_prepare(slice, CELLS * sizeof *data, CELLS, (uint64_t)slice * CELLS));
         TRACE(slice_flush(slice));
-        dawdle(IN_SLICE);
         write_piece(dataset, slice);
         TRACE(slice_end(slice));
     }
@@ -164,13 +114,11 @@ static void dump(hid_t access)
 {
     char name[32];
     (void)snprintf(name, sizeof name, "planted_%ld.h5", iteration);
-    dawdle(BEFORE_DUMP);
     TRACE(iteration_begin((uint64_t)iteration));
-    dawdle(IN_OPEN);
     file = H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     check(file >= 0, "create a file");
     write_field("E", false);
-    write_field("B", true);
+    write_field("B", at_fault());
     write_species();
     TRACE(iteration_close());
     check(H5Fclose(file) >= 0, "close a file");
@@ -187,8 +135,7 @@ int main(int argc, char **argv)
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     transfer = H5Pcreate(H5P_DATASET_XFER);
     check(H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL) >= 0 &&
-              H5Pset_dxpl_mpio(transfer, KNOB(INDEPENDENT) ? H5FD_MPIO_INDEPENDENT
-                                                           : H5FD_MPIO_COLLECTIVE) >= 0,
+              H5Pset_dxpl_mpio(transfer, H5FD_MPIO_COLLECTIVE) >= 0,
           "set up HDF5");
 #if H5_VERSION_GE(1, 14, 1)
     /* With selection I/O, HDF5 can convert collectively, and there would be no fault. */

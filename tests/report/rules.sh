@@ -35,11 +35,11 @@ late_by() {
 }
 
 job 3 dump 10 10 100 10
-is "a healthy job has no finding" "$(findings job)" ""
+is "a healthy job has no finding" "$(findings job)" none
 job 3 late_by 200 'rank == 2'
 is "a late rank is named, with the others' wait" "$(table finding 1-4 job)" late-rank,2,B,600
 job 3 late_by 40 'rank == 2'
-is "a little lateness is not" "$(findings job)" ""
+is "a little lateness is not" "$(findings job)" none
 job 4 late_by 200 'rank == i'
 is "lateness that rotates is found, and nobody blamed" "$(table finding 1-4 job)" late-rank,,B,800
 # Rank 0 has no field C, and rank 1 writes its fields in another order.
@@ -86,20 +86,22 @@ exited '
   '
 is "ranks that did not finalize have left no summary" "$(findings job)" incomplete,,
 exited ''
-is "which is no fault where they were never joined" "$(findings job)" ""
+is "which is no fault where they were never joined" "$(findings job)" none
 
 # With independent writes, whoever is done first waits in close.
 independent() {
     if [ "$rank" = 3 ]; then dump 10 "$1" "$2" "$3" "$4"; else dump 10 10 "$5" "$6"; fi
 }
 job 4 independent 10 0 410 0 400 10
-is "an empty rank is not accused" "$(findings job)" ""
+is "an empty rank is not accused" "$(findings job)" none
 job 4 independent 10 240 170 600000 400 10
-is "nor is a light one" "$(findings job)" ""
+is "nor is a light one" "$(findings job)" none
 job 4 independent 10 800 10 1000000 400 410
-is "nor are those that a slow writer keeps waiting" "$(findings job)" ""
+is "nor are those that a slow writer keeps waiting" "$(findings job)" none
 job 4 independent 310 400 10 1000000 400 310
 is "a late rank is found although the others wait later" "$(findings job)" late-rank,3,B
+job 2 independent 510 5 5 1000000 5 505
+is "also where the writes themselves are quick" "$(table finding 1-4 job)" late-rank,3,B,1000
 job 4 independent 10 1600 10 4000000 400 1210
 is "a heavy rank is imbalance" "$(findings job)" imbalance,3,B
 
@@ -122,7 +124,7 @@ is "a rank that is a little late for every field is found" "$(table finding 1-4 
 job 2 apart '12 0 100 10 0 10' '12 0 0 10 0 1210'
 is "also with independent writes" "$(table finding 1-4 job)" late-rank,3,F1,2400
 job 2 apart '12 0 10 10 0 10' '12 0 0 20 0 10'
-is "but not for a sum that jitter could make" "$(findings job)" ""
+is "but not for a sum that jitter could make" "$(findings job)" none
 job 2 apart '1 200 0 10 0 10' '1 0 0 10 0 210'
 is "an independent writer that dawdles in setup is found" "$(table finding 1-4 job)" late-rank,3,F1,400
 job 2 apart '3 0 0 10 100 10' '3 0 0 10 0 310'
@@ -130,11 +132,6 @@ is "and one that does after its writes" "$(table finding 1-5 job)" late-rank,3,F
 job 2 apart '2 200 0 10 0 10' '2 0 0 210 0 310'
 unlike "but not for waiting in setup after a quick write" "$(table finding 7- job)" 'between its writes'
 
-# late RUN... prints the ranks and the rest of each late-rank finding.
-late() {
-    iotimes report --format json "$@" |
-        sed -n 's/.*"late-rank".*"name": \([^,]*\), "ms": \([0-9]*\).*"rank_list": "\(.*\)".*/\3 \1 \2/p' | xargs
-}
 ranks='0 1 2 3 4 5'
 job 3 late_by 200 'rank == 1 || rank == 4'
 is "ranks that are equally late are named together, with the whole wait" "$(late job)" "1,4 B 600"
@@ -157,14 +154,14 @@ for awk in $(awks); do
     is "also under $awk" "$(with_awk "$awk" late job 2>&1)" "3-5 F1 2400"
 done
 job 4 node 'dump 10 10 800 10' 'dump 10 10 400 410'
-is "a node that waits for a slow one's writes in close is not accused" "$(late job)" ""
+is "a node that waits for a slow one's writes in close is not accused" "$(late job)" none
 job 4 node 'fields 2 0 0 800 0 10' 'fields 2 0 0 400 400 10'
-is "nor if it waits after each field" "$(late job)" ""
+is "nor if it waits after each field" "$(late job)" none
 job 4 node 'dump 10 10 800 10' 'dump 10 10 400 10 1000000 1400'
-is "nor if it waits in the program" "$(late job)" ""
+is "nor if it waits in the program" "$(late job)" none
 ranks='1 2 3 4'
 job 4 node 'dump 10 10 800 10' 'dump 10 10 400 410'
-is "nor is either of two such ranks among four" "$(late job)" ""
+is "nor is either of two such ranks among four" "$(late job)" none
 ranks='0 1 2 3'
 
 # pair BYTES "FLUSH OTHER" "FLUSH OTHER" CLOSE prints iteration $i, in which E and B take those times.
@@ -183,21 +180,32 @@ light() {
 job 3 light '100 300' '100 0' 10 '100 0' '400 0' 10
 is "a light rank is found that is late after its write" "$(late job)" "3 B 900"
 like "with the place" "$(table finding 7- job)" 'does after writing field E'
+# gap BYTES prints iteration $i. Rank 2 has so many, and dawdles after E while the others wait for B.
+gap() {
+    if [ "$rank" = 2 ]; then set -- "$1" 500 1; else set -- 1000000 0 501; fi
+    printf '%s\n' "10 Beginning iteration $i" "1 Begin write field E: $1 bytes for 1 cells" \
+        '10 >Component 0 flush' "$2 >Component 0 end" "$3 Begin write field B: $1 bytes for 1 cells" \
+        '10 >Component 0 flush' '0 >Component 0 end' "10 Closing iteration $i" '1000 Done.'
+}
+job 2 gap 1000000
+is "a rank that is late between fields is awaited in setup" "$(table finding 1-5 job)" late-rank,2,B,1000,setup
+job 2 gap 0
+is "also if it has no data" "$(table finding 1-5 job)" late-rank,2,B,1000,setup
 job 3 light '0 300' '0 300' 10 '300 0' '300 0' 10
-is "but not one that waits there, after independent writes" "$(late job)" ""
+is "but not one that waits there, after independent writes" "$(late job)" none
 job 3 light '0 300' '0 0' 310 '300 0' '300 0' 10
-is "nor if it waits in close too" "$(late job)" ""
+is "nor if it waits in close too" "$(late job)" none
 job 3 light '0 0' '0 300' 10 '300 0' '0 0' 10
-is "nor if it waits only after a later field" "$(late job)" ""
+is "nor if it waits only after a later field" "$(late job)" none
 
 job 3 dump 10 300 100 10
 is "long preparing is prepare-bound" "$(table finding 1-4 job)" prepare-bound,,B,900
 job 3 dump 1 30 10 1
-is "but not when it is over in a moment" "$(findings job)" ""
+is "but not when it is over in a moment" "$(findings job)" none
 job 3 dump 300 10 100 100
 is "long opening and closing is metadata-bound" "$(table finding 1,4,5 job)" metadata-bound,1200,open
 job 20 dump 30 1 10 10
-is "but not when each dump's is short" "$(findings job)" ""
+is "but not when each dump's is short" "$(findings job)" none
 
 slow() {
     if [ "$i" = 3 ]; then dump 10 10 1000 10 "$1"; else dump 10 10 100 10; fi
@@ -205,7 +213,7 @@ slow() {
 job 5 slow 1000000
 is "a slow dump is named" "$(table finding 1,3,4,6 job)" slow-iteration,B,900,3
 job 5 slow 10000000
-is "unless it wrote that much more" "$(findings job)" ""
+is "unless it wrote that much more" "$(findings job)" none
 
 # slices COUNT BYTES MS
 slices() {
@@ -216,10 +224,10 @@ slices() {
     echo '0 Done.'
 }
 is "many small writes are found" "$(slices 100 4096 1 | lay_out | table finding 1-4 -)" small-writes,,e,100
-is "a few are not" "$(slices 20 4096 5 | lay_out | findings -)" ""
-is "nor are many large ones" "$(slices 100 1000000 1 | lay_out | findings -)" ""
+is "a few are not" "$(slices 20 4096 5 | lay_out | findings -)" none
+is "nor are many large ones" "$(slices 100 1000000 1 | lay_out | findings -)" none
 is "slow empty slices are found" "$(slices 2 0 80 | lay_out | table finding 1-4 -)" empty-slices,0,e,160
-is "quick ones are not" "$(slices 2 0 5 | lay_out | findings -)" ""
+is "quick ones are not" "$(slices 2 0 5 | lay_out | findings -)" none
 
 { dump 10 900 100 10 | sed '/end$/a\
 0 >Not collective: type conversion' && dump 10 0 0 0 | sed 2q; } | lay_out >three.txt
@@ -234,8 +242,8 @@ field,B,flush,8,4000000,4,3.25,1,2,4,0,,,,,1000000,0,$1,,,$2,$3" "$fixture/summa
     findings summary.csv
 }
 is "the summary names an untraced late rank" "$(summary 1.75 4 1000000)" late-rank,2,B
-is "but not for being quick alone" "$(summary 1 1 1000000)" ""
-is "and not if it had nothing to write" "$(summary 1.75 4 0)" ""
+is "but not for being quick alone" "$(summary 1 1 1000000)" none
+is "and not if it had nothing to write" "$(summary 1.75 4 0)" none
 sed '/^field,E,flush/a\
 field,B,flush,8,4000000,4,2.5,1,2,4,0,,,,,1000000,0,2.5,4,2,4,1000000' "$fixture/summary.csv" >summary.csv
 {

@@ -44,7 +44,7 @@ iotimes report --format json untraced/summary.csv >expected
 # same DESCRIPTION FILE
 same() {
     iotimes report --format json "$2" >got 2>&1
-    ok "$1" diff expected got
+    ok "$1" alike expected got
 }
 { printf '\357\273\277' && sed "s/\$/$(printf '\r')/" "$fixture/summary.csv"; } >windows.csv
 same "a summary saved on Windows reads the same" windows.csv

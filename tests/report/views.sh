@@ -22,20 +22,20 @@ changes() {
     iotimes diff --format csv "$@" | grep "^$2" | cut -d, -f3-5,8-
 }
 
-run iotimes diff a.txt slower.txt
+run answer iotimes diff a.txt slower.txt
 is "a diff succeeds without a threshold" "$status" 0
 like "it gives each row's change" "$stdout" '^  B flush +100 +150 +50 +\+50%$'
 is "rows are ranked by change" "$(changes a.txt slower.txt | sed 3q | xargs)" \
     "run,,output,212,50,0.3086 run,,flush,202,50,0.3289 field,B,flush,150,50,0.5"
 unlike "a longer run changes no field and no region" "$(changes a.txt longer.txt | grep -v ^run)" ',-?[1-9][^,]*,[^,]*$'
-ok "so it passes a threshold" iotimes diff --threshold 1 a.txt longer.txt
+ok "so it passes a threshold" answer iotimes diff --threshold 1 a.txt longer.txt
 refused "a slowdown fails it" 3 'slower.txt is slower than a.txt by more than 10%' \
     diff --threshold 10 a.txt slower.txt
 refused "a slower region does too" 3 'push went from 20 ms to 40 ms per call' \
     diff --threshold=50% a.txt region.txt
-ok "a slowdown within it passes" iotimes diff --threshold 60 a.txt slower.txt
-ok "so does one below the floor" iotimes diff --threshold 10 --floor 201 a.txt slower.txt
-ok "and a speed-up" iotimes diff --threshold 10 slower.txt a.txt
+ok "a slowdown within it passes" answer iotimes diff --threshold 60 a.txt slower.txt
+ok "so does one below the floor" answer iotimes diff --threshold 10 --floor 201 a.txt slower.txt
+ok "and a speed-up" answer iotimes diff --threshold 10 slower.txt a.txt
 sed '$d' a.txt | sed '$d' >killed.txt
 like "an unfinished dump does not count" "$(changes a.txt killed.txt 2>/dev/null)" '^field,E,flush,50,0,0$'
 like "several runs stand side by side" "$(iotimes diff a.txt longer.txt slower.txt)" '^  B flush +100 +100 +150$'
@@ -90,7 +90,7 @@ like "a field encloses its phases" "$(cat trace.json)" '"pid":0,"tid":1,"ts":500
 like "ranks are named" "$(cat trace.json)" '"pid":1,.*"process_name","args":\{"name":"rank 1"\}'
 sed 's/clock_offset_us=5000000/clock_offset_us=9000000/' "$fixture/trace.1.txt" >early.txt
 unlike "no time is negative when another rank began first" \
-    "$(iotimes export --format chrome "$fixture/trace.0.txt" early.txt)" '"ts":-'
+    "$(answer iotimes export --format chrome "$fixture/trace.0.txt" early.txt)" '"ts":-'
 printf '%s\n' '1 Enter region a' '1 Enter region b' '1 Leave region a' '1 Leave region b' | lay_out >overlap.txt
 is "a region that does not nest becomes an asynchronous pair" \
     "$(iotimes export --format chrome overlap.txt | sed -n 's/.*"ph":"\([beX]\)".*/\1/p' | xargs)" "b e X"
