@@ -15,10 +15,13 @@ libiot_core_la_CPPFLAGS = $(AM_CPPFLAGS) -DIOTIMES_NO_INLINE $(NVTX_CFLAGS)
 libiot_core_la_CFLAGS = $(AM_CFLAGS) -fno-plt
 libiot_core_la_SOURCES = \
 	src/core/base.h src/core/cell.h src/core/counter.h src/core/nvtx.h \
+	src/core/activity.c src/core/activity.h \
 	src/core/apart.c src/core/apart.h \
 	src/core/clock.c src/core/clock.h \
+	src/core/dumps.c src/core/dumps.h \
 	src/core/facts.c src/core/facts.h \
 	src/core/kinds.c src/core/kinds.h \
+	src/core/latch.c src/core/latch.h \
 	src/core/mode.c src/core/mode.h \
 	src/core/names.c src/core/names.h \
 	src/core/parse.c src/core/parse.h \
@@ -26,14 +29,22 @@ libiot_core_la_SOURCES = \
 	src/core/ranges.c src/core/ranges.h \
 	src/core/settings.c src/core/settings.h \
 	src/core/signals.c src/core/signals.h src/core/spawn.c src/core/spawn.h \
+	src/core/spans.c src/core/spans.h \
 	src/core/spell.c src/core/text.c src/core/text.h \
 	src/core/thread.c src/core/thread.h \
 	src/core/warn.c src/core/warn.h \
 	src/core/worker.c src/core/worker.h \
-	src/trace/lines.h src/trace/module.c src/trace/observed.c src/trace/observed.h \
+	src/trace/lines.h src/trace/module.c src/trace/handles.c \
+	src/trace/calls.c src/trace/calls.h \
+	src/trace/io.c src/trace/io.h \
+	src/trace/items.c src/trace/items.h \
+	src/trace/naming.c src/trace/naming.h \
+	src/trace/rhythm.c src/trace/rhythm.h \
+	src/trace/rounds.c src/trace/rounds.h \
+	src/trace/telling.c src/trace/telling.h \
 	src/trace/format.c src/trace/format.h \
 	src/trace/phase.c src/trace/phase.h \
-	src/trace/streak.h src/trace/record.c src/trace/record.h \
+	src/trace/record.c src/trace/record.h \
 	src/profile/loops.c src/profile/mpi_stats.c src/profile/regions.c src/profile/read.c \
 	src/profile/steps.c src/profile/steps.h \
 	src/profile/snapshot.c src/profile/totals.c src/profile/totals.h \
@@ -41,13 +52,17 @@ libiot_core_la_SOURCES = \
 	src/run/run.c src/run/process.c \
 	src/run/file.c src/run/file.h \
 	src/run/folder.c src/run/folder.h \
+	src/run/folding.c src/run/folding.h \
+	src/run/job.c src/run/job.h \
+	src/run/streams.c src/run/streams.h \
+	src/run/job_of_rank.c \
 	src/run/identity.c src/run/identity.h \
 	src/run/manifest.c src/run/manifest.h \
 	src/run/mount.c src/run/mount.h \
 	src/run/outcome.c src/run/outcome.h \
 	src/run/ranks.c src/run/ranks.h \
 	src/run/steps_file.c src/run/steps_file.h \
-	src/run/summary.c src/run/summary.h src/run/summary_csv.c \
+	src/run/summary.c src/run/summary.h src/run/summary_csv.c src/run/summary_csv.h \
 	src/run/tree.c src/run/tree.h \
 	src/run/watchdog.c src/run/watchdog.h \
 	src/run/writer.c src/run/writer.h

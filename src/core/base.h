@@ -29,6 +29,22 @@
 #define IOT_NS_PER_MS UINT64_C(1000000)
 #define IOT_NS_PER_S UINT64_C(1000000000)
 
+IOT_INLINE uint64_t iot_min(uint64_t one, uint64_t other)
+{
+    return one < other ? one : other;
+}
+
+IOT_INLINE uint64_t iot_max(uint64_t one, uint64_t other)
+{
+    return one > other ? one : other;
+}
+
+/* -1, 0 or 1, as qsort wants it. */
+IOT_INLINE int iot_compare(uint64_t one, uint64_t other)
+{
+    return (one > other) - (one < other);
+}
+
 IOT_INLINE size_t iot_round_to_8(size_t size)
 {
     return (size + 7) & ~(size_t)7;

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 #include <iotimes.h>
 
@@ -22,6 +23,10 @@ static uint64_t epoch; /* the system clock less the monotonic one, at the start 
 static struct iot_anchor origin;
 static _Atomic uint64_t stopped_at;
 static atomic_bool stopped;
+
+static uint64_t early_at; /* on the monotonic clock */
+static pid_t early_process;
+static uint64_t head_start;
 
 static _Atomic double rate = 1;
 static _Atomic uint64_t rate_span;
@@ -89,7 +94,20 @@ static void start(void)
     if (counting)
         iot_mode_change(0, IOT_MODE_COUNTER);
     origin = iot_clock_anchor(iot_clock_now());
+    if (!custom && early_process == getpid())
+        head_start = origin.ns - epoch - early_at;
     atomic_store(&started, true);
+}
+
+void iot_clock_begin_early(void)
+{
+    early_at = iot_clock_monotonic();
+    early_process = getpid();
+}
+
+uint64_t iot_clock_head_start(void)
+{
+    return head_start;
 }
 
 void iot_clock_start(void)
@@ -175,6 +193,15 @@ double iot_clock_rate(void)
         }
     }
     return IOT_GET(rate);
+}
+
+/* The rate is only as good as the run is long, so a young run's anchors are short-lived. */
+void iot_dial_set(struct iot_dial *dial, uint64_t ticks)
+{
+    dial->anchor = iot_clock_anchor(ticks);
+    dial->rate = iot_clock_rate();
+    uint64_t life = iot_min(iot_clock_anchor_life(), dial->anchor.ticks - origin.ticks);
+    dial->due = counting ? dial->anchor.ticks + life : UINT64_MAX;
 }
 
 int64_t iot_clock_step(void)

@@ -57,6 +57,30 @@ IOT_INLINE uint64_t iot_clock_ns(uint64_t ticks, double rate)
     return rate == 1 ? ticks : (uint64_t)((double)ticks * rate + 0.5);
 }
 
+/* Turns one thread's ticks into UNIX time. Starts as {0}. */
+struct iot_dial {
+    struct iot_anchor anchor;
+    uint64_t due; /* when it needs a new anchor */
+    double rate;
+};
+
+IOT_COLD void iot_dial_set(struct iot_dial *dial, uint64_t ticks);
+
+IOT_INLINE uint64_t iot_dial_read(struct iot_dial *dial, uint64_t ticks)
+{
+    if (IOT_UNLIKELY(ticks >= dial->due))
+        iot_dial_set(dial, ticks);
+    int64_t since = (int64_t)(ticks - dial->anchor.ticks);
+    return dial->anchor.ns +
+           (uint64_t)(dial->rate == 1 ? since : (int64_t)((double)since * dial->rate));
+}
+
+/* The run begins now, although the clock will start later. */
+void iot_clock_begin_early(void);
+
+/* How many nanoseconds before the first reading the run began. */
+uint64_t iot_clock_head_start(void);
+
 /* The system clock less our UNIX time, in nanoseconds: 0 unless it has been set. */
 int64_t iot_clock_step(void);
 

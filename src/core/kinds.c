@@ -6,17 +6,35 @@
 #include "core/warn.h"
 
 static const char *const one_phase[] = {"total"};
-static const char *const run_phases[] = {"total", "output"};
+static const char *const run_phases[] = {"total", "output", "read", "background"};
 static const char *const stages[] = {"before", "during", "after"};
-static const char *const subject_phases[] = {"setup", "prepare", "flush", "other"};
-static const char *const output_phases[] = {"setup", "prepare", "flush",  "other",
-                                            "open",  "close",   "between"};
+static const char *const subject_phases[] = {"setup", "prepare", "flush", "other", "read"};
+static const char *const output_phases[] = {"setup", "prepare", "flush", "other",
+                                            "read",  "open",    "close", "between"};
 
 const struct iot_kind_facts iot_kinds[IOT_KINDS] = {
 #define X(constant, label, catch_all, phases, flags) {label, phases, IOT_COUNT(phases), flags},
     IOT_KIND_TABLE(X)
 #undef X
 };
+
+const char *const iot_api_labels[IOT_APIS] = {
+#define X(constant, label) label,
+    IOT_API_TABLE(X)
+#undef X
+};
+
+const char *iot_kind_phase(enum iot_kind kind, unsigned cell)
+{
+    static const char *const calls[] = {
+#define OP(api, constant, label) api " " label,
+#define X(constant, label) IOT_OP_TABLE(OP, label)
+        IOT_API_TABLE(X)
+#undef X
+#undef OP
+    };
+    return cell < IOT_PHASES ? iot_kinds[kind].phases[cell] : calls[cell - IOT_PHASES];
+}
 
 enum iot_kind iot_kind_find(const char *label)
 {

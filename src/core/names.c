@@ -26,6 +26,11 @@ const struct iot_name *iot_name_of_kind(enum iot_kind kind)
     return &catch_alls[kind];
 }
 
+unsigned iot_name_count(void)
+{
+    return IOT_GET(program_names);
+}
+
 size_t iot_name_cut(const char *text)
 {
     IOT_WARN_ONCE("names and notes are cut to %d bytes, such as \"%.40s...\"", IOT_NAME_LENGTH,
@@ -99,7 +104,7 @@ const struct iot_name *iot_name_get_with_phase(enum iot_kind kind, const char *t
 const char *iot_name_phase(const struct iot_name *name, unsigned cell)
 {
     size_t first = strlen(name->text);
-    return first < name->length ? name->text + first + 1 : iot_kinds[name->kind].phases[cell];
+    return first < name->length ? name->text + first + 1 : iot_kind_phase(name->kind, cell);
 }
 
 void iot_name_missing(const char *call)

@@ -31,6 +31,9 @@ IOT_INLINE bool iot_name_is_catch_all(const struct iot_name *name)
     return name->id < IOT_KINDS;
 }
 
+/* How many names of the program's there are. */
+unsigned iot_name_count(void);
+
 IOT_COLD size_t iot_name_cut(const char *text);
 IOT_COLD const struct iot_name *iot_name_add(enum iot_kind kind, const char *text, size_t length,
                                              uint32_t hash);

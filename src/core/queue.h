@@ -38,6 +38,7 @@ struct iot_queue {
     size_t blocks;
     _Atomic uint64_t dropped;
     atomic_int number; /* from 0, in the order of the threads' first records; -1 until then */
+    atomic_bool main;  /* that of the process's first thread */
 
     /* The reader's; but its thread's while that is `discarding` and finds the flow LATEST. */
     atomic_bool discarding;

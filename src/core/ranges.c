@@ -38,6 +38,7 @@ static const uint32_t sort_colours[] = {
 static const uint32_t phase_colours[IOT_PHASES] = {
     [IOT_OPEN] = 0xff56b4e9,  [IOT_SETUP] = 0xfff0e442, [IOT_PREPARE] = 0xffe69f00,
     [IOT_FLUSH] = 0xff0072b2, [IOT_OTHER] = 0xff999999, [IOT_CLOSE] = 0xffcc79a7,
+    [IOT_READ] = 0xff009e73,
 };
 
 bool iot_ranges_start(void)
@@ -173,7 +174,7 @@ void iot_ranges_phase(struct iot_thread *thread, const char *subject, uint64_t b
         (void)snprintf(number, sizeof number, "%" PRIu64, IOT_GET(output->iteration));
         push_with_bytes(thread, describe(IOT_RANGE_ITERATION, "iteration", number), 0);
     }
-    if (phase < IOT_OTHER && row != output->iteration_row &&
+    if ((phase < IOT_OTHER || phase == IOT_READ) && row != output->iteration_row &&
         !find(stack_of(thread), IOT_RANGE_SUBJECT, NULL))
         push_with_bytes(thread,
                         describe(IOT_RANGE_SUBJECT, iot_kinds[row->name->kind].label,

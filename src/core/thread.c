@@ -4,6 +4,8 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "core/ranges.h"
 #include "core/warn.h"
@@ -14,7 +16,7 @@ enum { FINISHED_KEPT = 64 };
 
 IOT_THREAD_LOCAL struct iot_thread *iot_self;
 
-static struct iot_thread *threads;
+static struct iot_thread *_Atomic threads;
 static unsigned finished_count;
 static pthread_key_t exit_key;
 static bool has_exit_key;
@@ -51,7 +53,7 @@ static bool index_row(struct iot_thread *thread, size_t id)
     return true;
 }
 
-struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_name *name)
+struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name)
 {
     int saved = errno;
     struct iot_row *row =
@@ -59,13 +61,19 @@ struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_n
     errno = saved;
     if (!row) {
         iot_warn_memory("some totals are missing");
-        return thread->spare_row;
+        return NULL;
     }
     iot_lock();
     row->next = thread->first_row;
     thread->first_row = row;
     iot_unlock();
-    return thread->rows[name->id] = row;
+    return row;
+}
+
+struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_name *name)
+{
+    struct iot_row *row = iot_thread_new_row(thread, name);
+    return row ? (thread->rows[name->id] = row) : thread->spare_row;
 }
 
 void *iot_thread_extend(struct iot_thread *thread, enum iot_extension which, size_t size)
@@ -117,10 +125,39 @@ static void stop_everything(struct iot_thread *thread, uint64_t now)
     }
 }
 
+uint64_t iot_threads_worker_bytes(void)
+{
+    uint64_t bytes = 0;
+    for (const struct iot_thread *thread = threads; thread; thread = thread->next)
+        bytes += IOT_GET(thread->output.worker_bytes);
+    return bytes;
+}
+
+void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t flags)
+{
+    struct iot_output *output = &thread->output;
+    uint64_t end =
+        iot_dial_read(&thread->dial, iot_output_rests(output) ? IOT_GET(output->other_since) : now);
+    iot_activity_switch(&thread->activity, IOT_IDLE, end);
+    if (IOT_GET(output->opener) == IOT_BY_DUMP) {
+        uint64_t workers = iot_threads_worker_bytes() - output->workers_before;
+        iot_activity_end_dump(&thread->activity,
+                              (struct iot_dump){.end = end,
+                                                .bytes = IOT_GET(output->dump_bytes) + workers,
+                                                .names = IOT_GET(output->names),
+                                                .failed = output->failed,
+                                                .flags = flags});
+    }
+    IOT_SET(output->opener, IOT_BY_NOBODY);
+    output->patience = 0;
+    output->tally = &output->worker_bytes;
+    thread->calls.context = (struct iot_context){0};
+    thread->calls.left_file = 0;
+}
+
 static void forget_output(struct iot_output *output)
 {
     output->cell = NULL;
-    IOT_SET(output->opener, IOT_BY_PROGRAM);
     output->field_bytes = output->slice_bytes = 0;
     IOT_SET(output->subject, output->iteration_row);
     IOT_SET(output->phase, IOT_BETWEEN);
@@ -133,9 +170,11 @@ static void finish_thread(void *data)
     if (iot_mode_forked())
         return;
     iot_self = thread;
-    iot_thread_end_observed(iot_thread_resume());
+    iot_thread_resume();
     uint64_t now = iot_thread_advance(thread, iot_clock_peek());
     iot_self = NULL;
+    iot_thread_stop_output(thread, now, IOT_DUMP_UNFINISHED);
+    IOT_SET(thread->calls.mpi_category, 0);
     iot_ranges_end_all(thread);
     iot_queue_retire(&thread->trace);
     iot_queue_retire(&thread->steps);
@@ -158,7 +197,7 @@ static struct iot_thread *take_finished_thread(void)
     struct iot_thread *thread = NULL;
     iot_lock();
     if (finished_count >= FINISHED_KEPT) {
-        for (thread = threads; !thread->finished;)
+        for (thread = threads; !thread->finished || thread->main;)
             thread = thread->next;
         thread->finished = false;
         finished_count--;
@@ -167,7 +206,7 @@ static struct iot_thread *take_finished_thread(void)
     return thread;
 }
 
-static struct iot_thread *new_thread(void)
+static struct iot_thread *new_thread(bool first)
 {
     struct iot_thread *thread = iot_apart_zeroed(sizeof *thread);
     if (thread)
@@ -177,6 +216,9 @@ static struct iot_thread *new_thread(void)
         iot_warn_memory("some calls are not recorded");
         return NULL;
     }
+    thread->main = first;
+    IOT_SET(thread->activity.doing, IOT_IDLE);
+    thread->output.tally = &thread->output.worker_bytes;
     iot_lock();
     thread->number = threads ? threads->number + 1 : 0;
     thread->next = threads;
@@ -197,8 +239,9 @@ static struct iot_thread *begin_thread(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     iot_clock_start();
     pthread_once(&once, start_threads);
-    struct iot_thread *thread = take_finished_thread();
-    if (!thread && !(thread = new_thread()))
+    bool first = syscall(SYS_gettid) == getpid();
+    struct iot_thread *thread = first ? NULL : take_finished_thread();
+    if (!thread && !(thread = new_thread(first)))
         return NULL;
     if (has_exit_key)
         pthread_setspecific(exit_key, thread);
@@ -214,7 +257,7 @@ static struct iot_thread *begin_thread(void)
     thread->last = iot_clock_origin().ticks;
     thread->anchor_due = 0;
     thread->paused = false;
-    thread->observed = (struct iot_observed){0};
+    thread->calls.depth = 0;
     thread->mode = atomic_load(&iot_mode);
     return thread;
 }
@@ -222,9 +265,12 @@ static struct iot_thread *begin_thread(void)
 static void end_phase_at_pause(struct iot_thread *thread)
 {
     struct iot_output *output = &thread->output;
+    thread->calls.left_file = 0;
     if (!output->cell || IOT_GET(output->phase) == IOT_BETWEEN)
         return;
-    iot_watch_stop(&output->cell->time, iot_thread_advance(thread, IOT_GET(paused_at)));
+    uint64_t now = iot_thread_advance(thread, IOT_GET(paused_at));
+    iot_watch_stop(&output->cell->time, now);
+    iot_thread_stop_output(thread, now, IOT_DUMP_UNFINISHED);
     forget_output(output);
     iot_ranges_end_output(thread);
     thread->paused = true;

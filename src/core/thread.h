@@ -2,6 +2,7 @@
 #ifndef IOT_THREAD_H
 #define IOT_THREAD_H
 
+#include "core/activity.h"
 #include "core/apart.h"
 #include "core/cell.h"
 #include "core/clock.h"
@@ -12,14 +13,24 @@
 /* A name's totals on one thread. Rows are never freed. */
 struct iot_row {
     const struct iot_name *name;
-    struct iot_node *node;   /* of a region: where in the call tree it was last entered */
-    struct iot_node *nodes;  /* and all such places, which hold its calls and self time */
-    unsigned depth;          /* how many times over it is open */
-    unsigned step_slot;      /* where its value in the open step probably stands */
-    _Atomic uint64_t latest; /* of a count: its value in the latest step */
+    struct iot_node *node;            /* of a region: where in the call tree it was last entered */
+    struct iot_node *nodes;           /* and all such places, which hold its calls and self time */
+    unsigned depth;                   /* how many times over it is open */
+    unsigned step_slot;               /* where its value in the open step probably stands */
+    _Atomic uint64_t latest;          /* of a count: its value in the latest step */
+    struct iot_layer *_Atomic layers; /* of output: the calls that were made under it */
+    uint64_t dump;                    /* the serial of the latest dump that had it */
+    uint64_t bytes_before;            /* what it had written before that */
     struct iot_thread *thread;
     struct iot_row *next;
     struct iot_cell cells[];
+};
+
+/* The calls, self time and bytes of one operation of one API, under one name. */
+struct iot_layer {
+    struct iot_layer *next;
+    unsigned index; /* from iot_api_cell() */
+    struct iot_cell cell;
 };
 
 /* A region's totals on one call path. */
@@ -32,51 +43,87 @@ struct iot_node {
     struct iot_node *next; /* among its row's */
 };
 
-enum { IOT_NO_PART = -1 };
+enum { IOT_NO_PART = -1, IOT_CALL_DEPTH = 8 };
 
 /* Who opened the open phase. */
-enum {
-    IOT_BY_PROGRAM,
-    IOT_BY_MODULE, /* for an unedited program */
-    IOT_BY_STREAK  /* from here up: likewise, in the streak of writes that has this number */
+enum iot_opener {
+    IOT_BY_NOBODY,
+    IOT_BY_DUMP,  /* the program, in a dump that it began on this thread */
+    IOT_BY_PHASE, /* the program, outside one, as a worker does for another thread's dump */
+    IOT_BY_CALL   /* a watched call */
 };
 
-/* Where the thread is in a dump. The atomic members are for the watchdog. */
+/* The open phase, which is the thread's outermost call. Other threads read the atomic members. */
 struct iot_output {
-    struct iot_cell *cell; /* of the open phase, or NULL */
+    struct iot_cell *cell; /* or NULL */
     struct iot_row *_Atomic subject;
     _Atomic enum iot_phase phase;
+    _Atomic enum iot_opener opener;
     _Atomic int64_t part;
-    _Atomic uint64_t opener;
     _Atomic uint64_t calls;
-    _Atomic uint64_t iteration;
-    atomic_bool has_iteration;
+    /* For so many ticks after the latest flush, a phase call leaves the activity as it is. */
+    uint64_t patience;
     uint64_t field_bytes;
     uint64_t slice_bytes; /* both announced, and not flushed yet */
     uint64_t flush_start;
     uint64_t flush_end;
     uint64_t flush_bytes;
+    _Atomic uint64_t *tally;       /* one of the next two */
+    _Atomic uint64_t dump_bytes;   /* flushed in the open dump */
+    _Atomic uint64_t worker_bytes; /* flushed outside dumps of its own, ever */
+    _Atomic uint64_t other_since;  /* when `other` was last opened */
     struct iot_row *iteration_row;
     const char *species; /* the latest one's name, for "Flush species" */
     size_t species_length;
+
+    uint64_t dump; /* the serial of the open dump or round */
+    _Atomic uint64_t names;
+    uint64_t workers_before; /* all threads' `worker_bytes` when the dump began */
+    bool failed;
+    _Atomic uint64_t iteration;
+    atomic_bool has_iteration;
 };
 
-/* What has been seen of an unedited program's calls on the thread. */
-struct iot_observed {
-    uint64_t file;     /* of the open iteration */
-    uint64_t streak;   /* its number for streaks, which no other in the process has */
-    uint64_t left;     /* when the latest call returned */
-    uint64_t metadata; /* how much of the time since then went into groups and attributes */
-    uint64_t serial;   /* of the latest dataset, or 0 */
-    bool preparing;    /* the rest may be a write's `prepare` */
-    /* Ends the open iteration. NULL unless there is one. */
-    void (*end)(struct iot_thread *thread);
+/* A watched call that is open. */
+struct iot_call {
+    struct iot_item *item; /* NULL for an MPI call */
+    struct iot_shares *shares;
+    struct iot_cell *cell; /* of the phase that it opened; NULL if it is nested in one */
+    uint64_t start;
+    uint64_t start_ns;
+    uint64_t inner; /* the ticks of the calls nested in it */
+    uint64_t bytes;
+    enum iot_api api;
+    enum iot_op op;
+};
+
+/* What the thread's lines have said of its latest watched call. Each is a serial or hash, or 0. */
+struct iot_context {
+    uint64_t file;
+    uint64_t round;
+    uint64_t subject;
+};
+
+struct iot_calls {
+    int depth;
+    struct iot_call open[IOT_CALL_DEPTH];
+    struct iot_context context;
+    uint64_t left; /* when the latest outermost one returned */
+    uint64_t left_ns;
+    uint64_t left_file;
+    /* Holds the totals of the latest object without a name, until it gets one. */
+    struct iot_row *unnamed_row;
+    uint64_t unnamed;
+    uint64_t latest_subject; /* the hash of the latest that the lines began */
+    /* Of the open MPI call, for other threads: its start, and its category plus one, or 0. */
+    _Atomic uint64_t mpi_since;
+    atomic_uint mpi_category;
+    bool uses_mpi;
 };
 
 /* The parts of a thread's state that only one file knows. Each is a single allocation. */
 enum iot_extension {
     IOT_EXTENSION_SPECIES,
-    IOT_EXTENSION_UNNAMED,
     IOT_EXTENSION_RANGES,
     IOT_EXTENSION_REGIONS,
     IOT_EXTENSION_REGION_NAMES,
@@ -95,7 +142,7 @@ struct iot_thread {
     struct iot_anchor anchor;
     uint64_t anchor_due; /* 0 until there is a queue, so one test covers both */
     bool paused;         /* events are missing since the last record, because of level 0 */
-    struct iot_observed observed;
+    bool main;           /* it is the first thread of the process */
 
     struct iot_row **rows; /* by name id */
     size_t row_capacity;
@@ -104,6 +151,10 @@ struct iot_thread {
     struct iot_arena arena; /* of its rows and nodes */
     struct iot_queue *steps;
     struct iot_row *spare_row; /* in no list: stands in when memory runs out */
+
+    struct iot_dial dial;
+    struct iot_calls calls;
+    struct iot_activity activity;
 
     /* Other threads read these, under the lock. */
     struct iot_row *first_row;
@@ -117,7 +168,7 @@ struct iot_thread {
 
 extern IOT_HIDDEN IOT_THREAD_LOCAL struct iot_thread *iot_self;
 
-/* Every thread that has recorded, newest first. Needs the lock. */
+/* Every thread that has recorded, newest first. None is ever freed. */
 struct iot_thread *iot_threads(void);
 
 /* Starts the library and the calling thread's state as needed, and brings that up to date with the
@@ -165,12 +216,27 @@ IOT_INLINE uint64_t iot_thread_now(struct iot_thread *thread)
     return iot_thread_advance(thread, iot_clock_read(thread->mode));
 }
 
-/* The thread or the run ends, or the program begins an iteration of its own. */
-IOT_INLINE void iot_thread_end_observed(struct iot_thread *thread)
+/* From `now` on, the thread is doing that. */
+IOT_INLINE void iot_thread_do(struct iot_thread *thread, enum iot_doing doing, uint64_t now)
 {
-    if (IOT_UNLIKELY(thread->observed.end))
-        thread->observed.end(thread);
+    iot_activity_switch(&thread->activity, doing, iot_dial_read(&thread->dial, now));
 }
+
+/* A worker has no call to end its share of a dump with, and rests in `other`. That is not output.
+ */
+IOT_INLINE bool iot_output_rests(const struct iot_output *output)
+{
+    return IOT_GET(output->opener) == IOT_BY_PHASE && IOT_GET(output->phase) == IOT_OTHER;
+}
+
+/* Ends the thread's activity, and its dump if it has one, with those flags. */
+void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t flags);
+
+/* The sum of all threads' `worker_bytes`. */
+uint64_t iot_threads_worker_bytes(void);
+
+/* A further row for a name, which iot_thread_row() does not give. NULL without memory. */
+IOT_COLD struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name);
 
 IOT_COLD struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_name *name);
 

@@ -10,7 +10,6 @@
 
 void iot_h5_enter(struct iot_h5_guard *guard)
 {
-    iotimes_module_claim(1);
     guard->saved = H5Eget_auto2(H5E_DEFAULT, &guard->handler, &guard->data) >= 0;
     if (guard->saved)
         H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -20,7 +19,6 @@ void iot_h5_leave(const struct iot_h5_guard *guard)
 {
     if (guard->saved)
         H5Eset_auto2(H5E_DEFAULT, guard->handler, guard->data);
-    iotimes_module_claim(0);
 }
 
 void iot_h5_version(char *text, size_t size)

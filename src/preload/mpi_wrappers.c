@@ -53,15 +53,15 @@ static void start(struct iot_caller *caller)
 
 struct entry {
     iot_function *next;
-    bool timed;
+    int depth;
 };
 
 /* Out of line, since there are some 600 wrappers. */
-IOT_OUTLINE struct entry enter(enum index index, uintptr_t from)
+IOT_OUTLINE struct entry enter(enum index index, enum iot_mpi_category category, uintptr_t from)
 {
     struct iot_caller *caller = iot_caller_at(&mpi, from);
     iot_function *next = iot_caller_function(caller, index);
-    return (struct entry){next, caller->library && iotimes_module_mpi_enter()};
+    return (struct entry){next, caller->library ? iotimes_module_mpi_enter(category) : 0};
 }
 
 #define PARAMETER(n) uintptr_t word##n
@@ -76,10 +76,10 @@ IOT_OUTLINE struct entry enter(enum index index, uintptr_t from)
 #define TIMED(category, name, parameters, arguments)                                               \
     IOTIMES_API int name parameters                                                                \
     {                                                                                              \
-        struct entry entry = enter(AT_##name, (uintptr_t)__builtin_return_address(0));             \
+        struct entry entry = enter(AT_##name, category, (uintptr_t)__builtin_return_address(0));   \
         int result = ((int(*) parameters)entry.next)arguments;                                     \
-        if (entry.timed)                                                                           \
-            iotimes_module_mpi_leave(category);                                                    \
+        if (entry.depth)                                                                           \
+            iotimes_module_mpi_leave(entry.depth, category);                                       \
         return result;                                                                             \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -2,8 +2,8 @@
  * is in the core because a process may hold two sets of wrappers, one linked and one preloaded. */
 #include <iotimes_mpi_stats.h>
 
-#include "core/thread.h"
 #include "core/warn.h"
+#include "trace/calls.h"
 #include "trace/module.h"
 
 enum { DISABLED = 1, SUSPENDED = 2 };
@@ -20,21 +20,26 @@ static atomic_uint hindrances;
 /* Outside flushes and inside. Any thread may fill a place; all find the same name. */
 static const struct iot_name *_Atomic totals[2][IOT_MPI_CATEGORIES];
 
-static IOT_THREAD_LOCAL struct {
-    bool inside;
-    uint64_t start;
-} call;
+/* How many threads have called MPI, and what they take when there are several. */
+static atomic_uint callers;
+static iot_latch leaving;
 
-bool iotimes_module_mpi_enter(void)
+int iotimes_module_mpi_enter(enum iot_mpi_category category)
 {
-    if (call.inside || IOT_GET(hindrances))
-        return false;
-    const struct iot_thread *thread = iot_thread_enter();
-    if (!thread)
-        return false;
-    call.inside = true;
-    call.start = iot_clock_read(thread->mode);
-    return true;
+    struct iot_thread *thread = IOT_GET(hindrances) ? NULL : iot_thread_enter();
+    if (!thread || IOT_GET(thread->calls.mpi_category))
+        return 0;
+    if (IOT_UNLIKELY(!thread->calls.uses_mpi)) {
+        thread->calls.uses_mpi = true;
+        atomic_fetch_add(&callers, 1);
+    }
+    const struct iot_call *call =
+        iot_call_push(thread, IOT_API_MPI, IOT_OP_WAIT, iot_clock_read(thread->mode));
+    if (!call)
+        return 0;
+    IOT_SET(thread->calls.mpi_since, call->start);
+    atomic_store_explicit(&thread->calls.mpi_category, category + 1, memory_order_release);
+    return thread->calls.depth;
 }
 
 IOT_COLD static const struct iot_name *find_total(bool in_flush, enum iot_mpi_category category)
@@ -55,18 +60,48 @@ IOT_INLINE void add(struct iot_thread *thread, bool in_flush, enum iot_mpi_categ
     iot_thread_add(thread, name, 1, ticks, 0);
 }
 
-void iotimes_module_mpi_leave(enum iot_mpi_category category)
+/* Up to when a call counts, for its category and for the total. */
+struct ends {
+    uint64_t now, category, total;
+};
+
+/* A rank's MPI time is wall-clock time. So a call leaves the time that it shares with one that is
+ * still open on another thread to that one. */
+IOT_OUTLINE struct ends end_among_threads(struct iot_thread *self, enum iot_mpi_category category)
 {
-    call.inside = false;
-    struct iot_thread *thread = iot_thread_enter();
-    if (!thread)
+    bool latched = iot_latch_take(&leaving);
+    uint64_t now = iot_clock_read(self->mode);
+    struct ends ends = {now, now, now};
+    IOT_SET(self->calls.mpi_category, 0);
+    for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next) {
+        unsigned open = atomic_load_explicit(&thread->calls.mpi_category, memory_order_acquire);
+        uint64_t since = IOT_GET(thread->calls.mpi_since);
+        ends.total = open ? iot_min(ends.total, since) : ends.total;
+        ends.category = open == category + 1 ? iot_min(ends.category, since) : ends.category;
+    }
+    if (latched)
+        iot_latch_drop(&leaving);
+    return ends;
+}
+
+void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category)
+{
+    struct iot_thread *thread = iot_thread_resume();
+    struct ends ends;
+    if (IOT_UNLIKELY(IOT_GET(callers) > 1)) {
+        ends = end_among_threads(thread, category);
+    } else {
+        ends.now = ends.category = ends.total = iot_clock_read(thread->mode);
+        IOT_SET(thread->calls.mpi_category, 0);
+    }
+    uint64_t start = iot_call_pop(thread, depth, ends.now, 0);
+    if (!(thread->mode & IOT_MODE_LEVEL))
         return;
-    uint64_t ticks = iot_excess(iot_clock_read(thread->mode), call.start);
-    add(thread, false, category, ticks);
-    add(thread, false, IOT_MPI_TOTAL, ticks);
+    add(thread, false, category, iot_excess(ends.category, start));
+    add(thread, false, IOT_MPI_TOTAL, iot_excess(ends.total, start));
     if (IOT_GET(thread->output.phase) == IOT_FLUSH) {
-        add(thread, true, category, ticks);
-        add(thread, true, IOT_MPI_TOTAL, ticks);
+        add(thread, true, category, iot_excess(ends.category, start));
+        add(thread, true, IOT_MPI_TOTAL, iot_excess(ends.total, start));
     }
 }
 

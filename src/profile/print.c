@@ -159,7 +159,7 @@ static void put_plain(struct iot_text *out, const struct iot_snapshot *snapshot,
     iot_table_header(out, (const char *[]){"calls", "total ms", "bytes", "what", NULL});
     for (size_t i = 0; i < snapshot->sum_count; i++) {
         const struct iot_total *total = &snapshot->sums[i];
-        if (total->name->kind < first || total->name->kind > last)
+        if (total->name->kind < first || total->name->kind > last || total->cell >= IOT_PHASES)
             continue;
         bool known = !iot_name_is_unavailable(total->name);
         known ? iot_table_number(out, total->figures.calls) : iot_table_blank(out);

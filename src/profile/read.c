@@ -28,7 +28,7 @@ static bool is_named(const struct iot_name *name, const char *text, size_t lengt
 static void add_match(const struct iot_total *total, void *data)
 {
     struct query *query = data;
-    if (total->name->kind == query->kind &&
+    if (iot_kind_shown(total->name->kind, total->cell) == query->kind &&
         (!query->name || is_named(total->name, query->name, query->length)) &&
         (!query->phase || strcmp(iot_name_phase(total->name, total->cell), query->phase) == 0))
         iot_figures_add(&query->sum, total->figures);
@@ -113,7 +113,7 @@ uint64_t iotimes_step_counted(const char *name)
 
 static struct iotimes_stat publish(const struct iot_total *total)
 {
-    enum iot_kind kind = total->name->kind;
+    enum iot_kind kind = iot_kind_shown(total->name->kind, total->cell);
     bool counts = iot_kinds[kind].flags & IOT_KIND_COUNTS;
     return (struct iotimes_stat){
         .size = sizeof(struct iotimes_stat),

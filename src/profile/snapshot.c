@@ -7,20 +7,15 @@
 #include "core/warn.h"
 #include "profile/totals.h"
 
-static int compare_numbers(size_t one, size_t other)
-{
-    return (one > other) - (one < other);
-}
-
 int iot_name_order(const struct iot_name *one, const struct iot_name *other)
 {
     if (one->kind != other->kind)
-        return compare_numbers(one->kind, other->kind);
+        return iot_compare(one->kind, other->kind);
     if (iot_name_is_catch_all(one) || iot_name_is_catch_all(other))
         return iot_name_is_catch_all(one) - iot_name_is_catch_all(other);
     int order =
         memcmp(one->text, other->text, one->length < other->length ? one->length : other->length);
-    return order ? order : compare_numbers(one->length, other->length);
+    return order ? order : iot_compare(one->length, other->length);
 }
 
 /* IOTIMES_ALL_THREADS, as an unsigned number, comes last. */
@@ -28,10 +23,10 @@ static int compare_totals(const void *left, const void *right)
 {
     const struct iot_total *one = left;
     const struct iot_total *other = right;
-    int order = compare_numbers((unsigned)one->thread, (unsigned)other->thread);
+    int order = iot_compare((unsigned)one->thread, (unsigned)other->thread);
     if (!order)
         order = iot_name_order(one->name, other->name);
-    return order ? order : compare_numbers(one->cell, other->cell);
+    return order ? order : iot_compare(one->cell, other->cell);
 }
 
 static void copy_total(const struct iot_total *total, void *data)
@@ -47,9 +42,9 @@ bool iot_snapshot_take(struct iot_snapshot *snapshot)
 {
     *snapshot = (struct iot_snapshot){0};
     struct iot_text copies = {0};
-    struct iot_moment moment = iot_moment();
+    snapshot->moment = iot_moment();
     iot_lock();
-    iot_totals_each(moment, copy_total, &copies);
+    iot_totals_each(snapshot->moment, copy_total, &copies);
     iot_unlock();
     if (copies.failed) {
         iot_text_free(&copies);

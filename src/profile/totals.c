@@ -74,14 +74,22 @@ static void walk_thread(const struct walk *walk, const struct iot_thread *thread
                 figures.extra += path.extra;
             }
             offer(walk, (struct iot_total){row->name, cell, thread->number, figures});
-            if (kind->flags & IOT_KIND_OUTPUT && cell != IOT_BETWEEN) {
+            if (kind->flags & IOT_KIND_OUTPUT && iot_cell_is_output(cell)) {
                 output.calls += cell == IOT_OPEN ? figures.calls : 0;
                 output.time += figures.time;
             }
         }
+        for (const struct iot_layer *layer = row->layers; layer; layer = layer->next)
+            offer(walk, (struct iot_total){row->name, layer->index, thread->number,
+                                           iot_moment_read(walk->moment, &layer->cell)});
     }
     offer(walk, (struct iot_total){iot_name_of_kind(IOT_KIND_RUN), IOT_RUN_OUTPUT, thread->number,
                                    output});
+}
+
+uint64_t iot_totals_reset_at(void)
+{
+    return run_reset_at;
 }
 
 void iot_totals_each(struct iot_moment moment, void (*visit)(const struct iot_total *, void *),
@@ -92,6 +100,7 @@ void iot_totals_each(struct iot_moment moment, void (*visit)(const struct iot_to
     const struct walk walk = {moment, visit, data};
     uint64_t start = run_reset_at ? run_reset_at : iot_clock_origin().ticks;
     struct iot_figures run = {1, .time = iot_clock_ns(iot_excess(moment.now, start), moment.rate)};
+    run.time += run_reset_at ? 0 : iot_clock_head_start();
     offer(&walk, (struct iot_total){iot_name_of_kind(IOT_KIND_RUN), IOT_RUN_TOTAL,
                                     IOTIMES_ALL_THREADS, run});
     for (unsigned cell = 0; cell < IOT_COUNT(stages); cell++)
@@ -122,6 +131,9 @@ static void reset_kind(enum iot_kind kind, uint64_t now)
         reset_cells(&iot_gpu_totals[i].cell, 1, now);
     for (struct iot_thread *thread = iot_threads(); thread; thread = thread->next) {
         for (struct iot_row *row = thread->first_row; row; row = row->next) {
+            for (struct iot_layer *layer = row->layers; layer; layer = layer->next)
+                if (kind == IOT_KIND_API || kind == row->name->kind)
+                    reset_cells(&layer->cell, 1, now);
             if (row->name->kind != kind)
                 continue;
             reset_cells(row->cells, iot_kinds[kind].cells, now);

@@ -11,12 +11,22 @@ struct iot_total {
     struct iot_figures figures; /* with times in nanoseconds */
 };
 
+/* The time to read cells at, and the worth of their ticks. */
+struct iot_moment {
+    uint64_t now;
+    double rate;
+};
+
+/* Call it without the lock: it may call the program's clock. */
+struct iot_moment iot_moment(void);
+
 /* Every thread's totals, by thread, and then their sums. Each part is in iot_name_order(). */
 struct iot_snapshot {
     struct iot_total *totals;
     size_t count;
     const struct iot_total *sums; /* the second part */
     size_t sum_count;
+    struct iot_moment moment;
 };
 
 /* False, with a warning and an empty snapshot, when memory runs out. */
@@ -30,17 +40,11 @@ struct iot_figures iot_snapshot_find(const struct iot_snapshot *snapshot, enum i
 /* The order of summary.csv: by kind, then by text, with a kind's catch-all last. */
 int iot_name_order(const struct iot_name *one, const struct iot_name *other);
 
-/* The time to read cells at, and the worth of their ticks. */
-struct iot_moment {
-    uint64_t now;
-    double rate;
-};
-
-/* Call it without the lock: it may call the program's clock. */
-struct iot_moment iot_moment(void);
-
 /* A cell's figures with times in nanoseconds. Needs the lock. */
 struct iot_figures iot_moment_read(struct iot_moment moment, const struct iot_cell *cell);
+
+/* The ticks of the run's latest reset, or 0. Needs the lock. */
+uint64_t iot_totals_reset_at(void);
 
 /* Calls `visit` for each total that has something in it. Needs the lock. */
 void iot_totals_each(struct iot_moment moment, void (*visit)(const struct iot_total *, void *),

@@ -162,7 +162,7 @@ static void put_constants(struct iot_text *out, const char *folder,
     iot_mount_type(&text, folder);
     put_string(out, "file_system", iot_text_string(&text));
     iot_text_free(&text);
-    put_date(out, "start", iot_clock_origin().ns, true);
+    put_date(out, "start", iot_clock_origin().ns - iot_clock_head_start(), true);
 }
 
 static void put_figures(struct iot_text *out, uint64_t dropped)
@@ -170,13 +170,20 @@ static void put_figures(struct iot_text *out, uint64_t dropped)
     const struct iot_run_figures *figures = &manifest.figures;
     put_key(out, "totals");
     iot_text_put(out, "{\"run_s\": ");
-    iot_text_seconds(out, figures->run_time);
+    iot_text_seconds(out, figures->job.run_time);
     iot_text_put(out, ", \"output_s\": ");
-    iot_text_seconds(out, figures->output_time);
+    iot_text_seconds(out, figures->job.output_time);
     iot_text_printf(out,
                     ", \"dumps\": %" PRIu64 ", \"bytes\": %" PRIu64 ", \"steps\": %" PRIu64
-                    ", \"ranks\": %" PRIu64 "}",
-                    figures->dumps, figures->bytes, figures->steps, figures->ranks);
+                    ", \"ranks\": %" PRIu64 ", \"read_s\": ",
+                    figures->job.dumps, figures->job.bytes, figures->steps, figures->ranks);
+    iot_text_seconds(out, figures->job.read_time);
+    iot_text_printf(out,
+                    ", \"read_bytes\": %" PRIu64 ", \"background_s\": ", figures->job.read_bytes);
+    iot_text_seconds(out, figures->job.background_time);
+    iot_text_put(out, ", \"program_s\": ");
+    iot_text_seconds(out, figures->job.program_time);
+    iot_text_printf(out, ", \"failed_dumps\": %" PRIu64 "}", figures->job.failed_dumps);
     put_key(out, "overhead");
     iot_text_printf(out, "{\"calls\": %" PRIu64 ", \"caller_s\": ", figures->calls);
     iot_text_seconds(out, figures->caller_time);

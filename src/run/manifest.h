@@ -3,13 +3,11 @@
 #define IOT_MANIFEST_H
 
 #include "run/identity.h"
+#include "run/streams.h"
 
 /* The run's `totals`, and the caller's part of its `overhead`. Times are in nanoseconds. */
 struct iot_run_figures {
-    uint64_t run_time;
-    uint64_t output_time;
-    uint64_t dumps;
-    uint64_t bytes;
+    struct iot_job_figures job;
     uint64_t steps;
     uint64_t ranks;
     uint64_t calls;

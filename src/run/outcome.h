@@ -11,6 +11,7 @@ struct iot_outcome_plan {
     bool publish;  /* this process writes the result */
     bool per_rank; /* the same on all ranks, as is the next */
     bool blame;
+    int64_t clock_offset;
     uint64_t own_time; /* what starting the run took, in nanoseconds */
 };
 

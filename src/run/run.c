@@ -148,6 +148,7 @@ static struct iot_outcome_plan outcome_plan(const struct iot_peers *peers)
     return (struct iot_outcome_plan){.rank = rank,
                                      .publish = totals && rank == 0 && run.identity.rank == 0,
                                      .per_rank = totals && run.plan.per_rank,
+                                     .clock_offset = run.identity.clock_offset,
                                      .own_time = run.own_time};
 }
 
@@ -155,10 +156,8 @@ static void stop_recording(void)
 {
     iot_gpu_collect(true);
     iot_watchdog_stop();
-    if (iot_self) {
-        iot_thread_end_observed(iot_self);
+    if (iot_self)
         iot_ranges_end_all(iot_self);
-    }
     iot_mode_change(IOT_MODE_LEVEL | IOT_MODE_TRACE | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX, 0);
 
     const struct iot_name *open_region = NULL;

@@ -1,9 +1,18 @@
 /* Making and merging summaries. */
 #include "run/summary.h"
 
+#include "trace/naming.h"
+
 static size_t entry_size(size_t length)
 {
     return sizeof(struct iot_entry) + iot_round_to_8(length + 1);
+}
+
+static bool has_cell(const struct iot_entry *entry)
+{
+    const struct iot_kind_facts *kind = &iot_kinds[entry->kind];
+    return entry->cell < kind->cells ||
+           (kind->flags & IOT_KIND_OUTPUT && entry->cell >= IOT_PHASES && entry->cell < IOT_CELLS);
 }
 
 const struct iot_entry *iot_summary_next(const struct iot_text *summary, size_t *offset)
@@ -12,9 +21,8 @@ const struct iot_entry *iot_summary_next(const struct iot_text *summary, size_t 
     if (left < sizeof(struct iot_entry))
         return NULL;
     const struct iot_entry *entry = (const struct iot_entry *)(summary->data + *offset);
-    if (left < entry_size(entry->length) || entry->kind >= IOT_KINDS ||
-        entry->cell >= iot_kinds[entry->kind].cells || entry->ranks == 0 ||
-        ((const char *)(entry + 1))[entry->length] != '\0')
+    if (left < entry_size(entry->length) || entry->kind >= IOT_KINDS || !has_cell(entry) ||
+        entry->ranks == 0 || ((const char *)(entry + 1))[entry->length] != '\0')
         return NULL;
     *offset += entry_size(entry->length);
     return entry;
@@ -41,7 +49,7 @@ int iot_entry_order(const struct iot_entry *one, const struct iot_entry *other)
     return order ? order : one->cell - other->cell;
 }
 
-static void put_entry(struct iot_text *out, struct iot_entry entry, const struct iot_name *name)
+void iot_summary_put(struct iot_text *out, struct iot_entry entry, const struct iot_name *name)
 {
     static const char padding[8];
     entry.kind = (uint16_t)name->kind;
@@ -52,27 +60,33 @@ static void put_entry(struct iot_text *out, struct iot_entry entry, const struct
     iot_text_add(out, padding, entry_size(name->length) - sizeof entry - name->length);
 }
 
+struct iot_entry iot_entry_of_rank(unsigned cell, struct iot_figures figures, int64_t rank)
+{
+    return (struct iot_entry){
+        .cell = (uint16_t)cell,
+        .ranks = 1,
+        .calls = figures.calls,
+        .amount = figures.amount,
+        .time_sum = (double)figures.time,
+        .extra_sum = (double)figures.extra,
+        .min_time = {figures.time, rank},
+        .max_time = {figures.time, rank},
+        .min_amount = {figures.amount, rank},
+        .max_amount = {figures.amount, rank},
+        .max_extra = {figures.extra, rank},
+        .min_time_extra = figures.extra,
+        .min_time_amount = figures.amount,
+    };
+}
+
 void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank)
 {
     for (size_t i = 0; i < snapshot->sum_count; i++) {
         const struct iot_total *total = &snapshot->sums[i];
-        struct iot_figures figures = total->figures;
-        struct iot_entry entry = {
-            .cell = (uint16_t)total->cell,
-            .ranks = 1,
-            .calls = figures.calls,
-            .amount = figures.amount,
-            .time_sum = (double)figures.time,
-            .extra_sum = (double)figures.extra,
-            .min_time = {figures.time, rank},
-            .max_time = {figures.time, rank},
-            .min_amount = {figures.amount, rank},
-            .max_amount = {figures.amount, rank},
-            .max_extra = {figures.extra, rank},
-            .min_time_extra = figures.extra,
-            .min_time_amount = figures.amount,
-        };
-        put_entry(out, entry, total->name);
+        struct iot_entry entry = iot_entry_of_rank(total->cell, total->figures, rank);
+        if (total->name->kind == IOT_KIND_DATASET)
+            entry.kept = iot_naming_kept(total->name);
+        iot_summary_put(out, entry, total->name);
     }
 }
 
@@ -86,9 +100,10 @@ static bool take(struct iot_extreme *kept, struct iot_extreme other, bool greate
     return better;
 }
 
-static void combine(struct iot_entry *sum, const struct iot_entry *more)
+void iot_entry_combine(struct iot_entry *sum, const struct iot_entry *more)
 {
     sum->mixed |= more->mixed;
+    sum->kept |= more->kept;
     sum->ranks += more->ranks;
     sum->calls += more->calls;
     sum->amount += more->amount;
@@ -107,16 +122,16 @@ static void combine(struct iot_entry *sum, const struct iot_entry *more)
 struct merger {
     struct iot_text *out;
     const struct iot_entry *previous;
-    size_t names[2];                        /* the program's, and the library's own */
-    struct iot_entry catch_all[IOT_PHASES]; /* of the previous entry's kind; empty without ranks */
+    size_t names[2];                       /* the program's, and the library's own */
+    struct iot_entry catch_all[IOT_CELLS]; /* of the previous entry's kind; empty without ranks */
 };
 
 static void put_catch_all(struct merger *merger)
 {
-    for (size_t cell = 0; merger->previous && cell < IOT_PHASES; cell++) {
+    for (size_t cell = 0; merger->previous && cell < IOT_CELLS; cell++) {
         if (merger->catch_all[cell].ranks)
-            put_entry(merger->out, merger->catch_all[cell],
-                      iot_name_of_kind(merger->previous->kind));
+            iot_summary_put(merger->out, merger->catch_all[cell],
+                            iot_name_of_kind(merger->previous->kind));
         merger->catch_all[cell].ranks = 0;
     }
 }
@@ -134,13 +149,13 @@ static void put_merged(struct merger *merger, const struct iot_entry *entry,
 
     if (!entry->catch_all && *names <= IOT_NAME_CAP) {
         struct iot_name name = iot_entry_name(entry);
-        put_entry(merger->out, figures, &name);
+        iot_summary_put(merger->out, figures, &name);
         return;
     }
     figures.mixed |= !entry->catch_all;
     struct iot_entry *catch_all = &merger->catch_all[entry->cell];
     if (catch_all->ranks)
-        combine(catch_all, &figures);
+        iot_entry_combine(catch_all, &figures);
     else
         *catch_all = figures;
 }
@@ -159,7 +174,7 @@ void iot_summary_merge(struct iot_text *out, const struct iot_text *lower,
         const struct iot_entry *first = order <= 0 ? one : other;
         struct iot_entry figures = *first;
         if (order == 0)
-            combine(&figures, other);
+            iot_entry_combine(&figures, other);
         put_merged(&merger, first, figures);
         if (order <= 0)
             one = iot_summary_next(lower, &lower_offset);
@@ -193,7 +208,7 @@ uint64_t iot_summary_delay(const struct iot_text *own, const struct iot_text *al
         while (shared && iot_entry_order(shared, entry) < 0)
             shared = iot_summary_next(all, &all_offset);
         if (shared && !shared->mixed && iot_entry_order(shared, entry) == 0 &&
-            iot_kinds[entry->kind].flags & IOT_KIND_OUTPUT && entry->cell != IOT_BETWEEN)
+            iot_kinds[entry->kind].flags & IOT_KIND_OUTPUT && iot_cell_is_output(entry->cell))
             delay += delay_in(entry, shared);
     }
     return delay > 0 && delay < 1e19 ? (uint64_t)delay : 0;

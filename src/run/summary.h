@@ -18,7 +18,8 @@ struct iot_entry {
     uint16_t length;
     uint8_t catch_all;
     uint8_t mixed; /* different names were added up in a merge, so its extremes mean nothing */
-    uint64_t ranks;
+    uint32_t ranks;
+    uint32_t kept; /* of a dataset: the numbers in its name that are not to be folded */
     uint64_t calls;
     uint64_t amount;
     double time_sum; /* 100,000 ranks' nanoseconds would overflow an integer in two days */
@@ -37,6 +38,15 @@ struct iot_name iot_entry_name(const struct iot_entry *entry);
 /* The order of entries in a summary. */
 int iot_entry_order(const struct iot_entry *one, const struct iot_entry *other);
 
+/* Adds an entry with those figures under that name. */
+void iot_summary_put(struct iot_text *out, struct iot_entry entry, const struct iot_name *name);
+
+/* Adds the figures of other ranks. */
+void iot_entry_combine(struct iot_entry *sum, const struct iot_entry *more);
+
+/* The entry of one rank's figures. */
+struct iot_entry iot_entry_of_rank(unsigned cell, struct iot_figures figures, int64_t rank);
+
 /* Adds one rank's totals to an empty summary. */
 void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank);
 
@@ -46,11 +56,5 @@ iot_merge_fn iot_summary_merge;
 
 /* How long, in nanoseconds, the rank with the summary `own` seems to have delayed the others. */
 uint64_t iot_summary_delay(const struct iot_text *own, const struct iot_text *all);
-
-/* The contents of summary.csv. */
-void iot_summary_csv(struct iot_text *out, const struct iot_text *summary);
-
-/* One rank's rows of ranks.csv, which on rank 0 follow its header. */
-void iot_summary_rank_csv(struct iot_text *out, const struct iot_text *own, int rank);
 
 #endif

@@ -1,7 +1,7 @@
 /* Summaries as summary.csv and ranks.csv. */
 #include <inttypes.h>
 
-#include "run/summary.h"
+#include "run/summary_csv.h"
 
 /* Each column is put after a comma, and left empty unless it is `known`. */
 static void put_number(struct iot_text *out, bool known, uint64_t number)
@@ -35,7 +35,7 @@ static void put_extreme(struct iot_text *out, bool known, struct iot_extreme ext
 static bool put_key(struct iot_text *out, const struct iot_entry *entry)
 {
     struct iot_name name = iot_entry_name(entry);
-    iot_text_printf(out, "%s,", iot_kinds[entry->kind].label);
+    iot_text_printf(out, "%s,", iot_kinds[iot_kind_shown(entry->kind, entry->cell)].label);
     iot_text_csv(out, name.text);
     iot_text_put(out, ",");
     iot_text_csv(out, iot_name_phase(&name, entry->cell));
@@ -51,7 +51,7 @@ static void put_row(struct iot_text *out, const struct iot_entry *entry, uint64_
     bool known = put_key(out, entry);
     bool exact = known && !entry->mixed;
     bool bytes = exact && !(flags & IOT_KIND_COUNTS) && entry->amount > 0;
-    bool lead = exact && flags & IOT_KIND_OUTPUT && entry->cell != IOT_BETWEEN;
+    bool lead = exact && flags & IOT_KIND_OUTPUT && iot_cell_is_output(entry->cell);
     uint64_t ranks = entry->mixed ? covered : entry->ranks;
 
     put_number(out, true, ranks);
@@ -66,20 +66,101 @@ static void put_row(struct iot_text *out, const struct iot_entry *entry, uint64_
     put_extreme(out, lead, entry->max_extra, put_seconds);
     put_seconds(out, lead, entry->min_time_extra);
     put_number(out, bytes, entry->min_time_amount);
-    iot_text_put(out, "\n");
+    iot_text_printf(out, ",%s,,,,\n", entry->cell < IOT_PHASES ? "" : iot_kinds[entry->kind].label);
 }
 
 void iot_summary_csv(struct iot_text *out, const struct iot_text *summary)
 {
     iot_text_put(out, "kind,name,phase,calls,bytes,ranks,mean_s,min_s,min_rank,max_s,max_rank,"
                       "count,mean_self_s,min_bytes,min_bytes_rank,max_bytes,max_bytes_rank,"
-                      "mean_lead_s,max_lead_s,max_lead_rank,min_rank_lead_s,min_rank_bytes\n");
+                      "mean_lead_s,max_lead_s,max_lead_rank,min_rank_lead_s,min_rank_bytes,"
+                      "of,iteration,stream,start_s,end_s\n");
     uint64_t covered = 0; /* from the first entry, the run's total, which every rank has */
     size_t offset = 0;
     for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(summary, &offset));) {
         covered = covered ? covered : entry->ranks;
         put_row(out, entry, covered);
     }
+}
+
+/* A row of the whole job's. Times are nanoseconds, and what is UNKNOWN is left empty. */
+struct job_row {
+    const char *kind, *name, *phase;
+    uint64_t calls, bytes, ranks, time, least, most, most_rank, count, iteration, stream, start,
+        end;
+};
+
+#define UNKNOWN UINT64_MAX
+
+static struct job_row job_row(const char *kind, const char *name, const char *phase, uint64_t ranks,
+                              uint64_t time)
+{
+    return (struct job_row){kind,    name,    phase,   0,       0,       ranks,   time,   UNKNOWN,
+                            UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+}
+
+static void put_job_row(struct iot_text *out, struct job_row row)
+{
+    iot_text_printf(out, "%s,", row.kind);
+    iot_text_csv(out, row.name);
+    iot_text_printf(out, ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64, row.phase, row.calls, row.bytes,
+                    row.ranks);
+    put_seconds(out, true, row.time);
+    put_seconds(out, row.least != UNKNOWN, row.least);
+    iot_text_put(out, ",");
+    put_seconds(out, row.most != UNKNOWN, row.most);
+    put_number(out, row.most_rank != UNKNOWN, row.most_rank);
+    put_number(out, row.count != UNKNOWN, row.count);
+    iot_text_put(out, ",,,,,,,,,,,");
+    put_number(out, row.stream != UNKNOWN, row.iteration);
+    put_number(out, row.stream != UNKNOWN, row.stream);
+    put_seconds(out, row.start != UNKNOWN, row.start);
+    put_seconds(out, row.end != UNKNOWN, row.end);
+    iot_text_put(out, "\n");
+}
+
+static void put_dump(struct iot_text *out, const struct iot_job *job, const struct iot_dump *dump)
+{
+    uint64_t whole = iot_dump_whole(dump);
+    const char *state = whole ? "whole" : dump->failed ? "failed" : "unfinished";
+    struct job_row row =
+        job_row("dump", iot_job_pattern(job, dump->pattern), state, dump->ranks, dump->busy);
+    row.calls = whole ? whole : dump->count;
+    row.bytes = dump->bytes;
+    row.most = dump->slowest;
+    row.most_rank = (uint64_t)dump->slowest_rank;
+    row.count = dump->pattern ? dump->writes : UNKNOWN;
+    row.iteration = dump->number;
+    row.stream = dump->stream;
+    row.start = dump->start;
+    row.end = dump->last;
+    put_job_row(out, row);
+}
+
+void iot_job_csv(struct iot_text *out, const struct iot_job *job,
+                 const struct iot_job_figures *figures)
+{
+    uint64_t ranks = job->facts.ranks;
+    struct job_row rows[] = {job_row("job", "", "total", ranks, figures->run_time),
+                             job_row("job", "", "output", ranks, figures->output_time),
+                             job_row("job", "", "read", ranks, figures->read_time),
+                             job_row("job", "", "background", ranks, figures->background_time),
+                             job_row("job", "", "program", ranks, figures->program_time),
+                             job_row("job", "", "failed", ranks, figures->failed_time)};
+    rows[0].calls = 1;
+    rows[0].start = job->facts.start;
+    rows[0].end = job->facts.end;
+    rows[1].calls = figures->dumps;
+    rows[1].bytes = figures->bytes;
+    rows[1].least = figures->output_time;
+    rows[1].most = figures->output_time_at_most;
+    rows[2].bytes = figures->read_bytes;
+    rows[5].calls = figures->failed_dumps;
+    rows[5].count = job->facts.failed_calls;
+    for (size_t i = 0; i < IOT_COUNT(rows); i++)
+        put_job_row(out, rows[i]);
+    for (size_t i = 0; i < iot_job_dump_count(job); i++)
+        put_dump(out, job, &iot_job_dumps(job)[i]);
 }
 
 void iot_summary_rank_csv(struct iot_text *out, const struct iot_text *own, int rank)

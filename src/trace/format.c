@@ -16,7 +16,7 @@ enum {
     STAMP_SIZE = 48
 };
 
-/* Some of a line's words, and the value that follows them: a letter of IOT_LINE_TABLE, or 0. */
+/* Some of a line's words, and the value that follows them: a letter of lines.h, or 0. */
 struct piece {
     char words[PIECE_SIZE];
     uint8_t length;
@@ -39,6 +39,7 @@ static uint64_t events;
 static uint64_t dropped;
 static uint64_t queueless_seen;
 static int64_t step_ms;
+static int main_thread; /* what the trace has said, or implies */
 
 static void split_words(const char *words, struct piece *piece)
 {
@@ -95,8 +96,9 @@ static bool reads_as(const struct piece *piece, const char *text, size_t length)
 
 IOT_OUTLINE bool needs_mark(const char *text, size_t length)
 {
-    for (enum iot_line line = 0; line < IOT_LINE_NOTE; line++)
-        if (reads_as(pieces[line], text, length))
+    enum iot_line limit = IOT_GET(iot_trace_is_watched) ? IOT_LINES : IOT_LINE_NOTE;
+    for (enum iot_line line = 0; line < limit; line++)
+        if (line != IOT_LINE_NOTE && reads_as(pieces[line], text, length))
             return true;
     return length == 0 || text[0] == '#';
 }
@@ -165,6 +167,9 @@ static char *put_description(char *to, const struct iot_record *record)
             return to;
         if (piece->value == 's')
             to = iot_spell_escaped(to, text, length);
+        else if (IOT_UNLIKELY(piece->value == 'k' || piece->value == 'a'))
+            to = stpcpy(to, piece->value == 'k' ? iot_kinds[record->index].label
+                                                : iot_api_labels[record->index]);
         else
             to = put_number(to, piece->value == 'i' ? record->index
                                                     : record->numbers[piece->value - '0']);
@@ -183,9 +188,19 @@ static void take_marker(struct iot_queue *queue, const struct iot_record *record
         put_gap(IOT_GET(queue->number), "paused", 0);
 }
 
+static void tell_main_thread(const struct iot_queue *queue)
+{
+    int thread = IOT_GET(queue->number);
+    if (IOT_GET(queue->main) == (thread == main_thread))
+        return;
+    main_thread = IOT_GET(queue->main) ? thread : -1;
+    put_comment("# main thread=%d\n", main_thread);
+}
+
 /* The loop keeps its state in locals: any store to the buffer could alias a static variable. */
 static void put_records(struct iot_queue *queue, const char *data, size_t size)
 {
+    tell_main_thread(queue);
     char ending[PIECE_SIZE] = "\n";
     int thread = IOT_GET(queue->number);
     size_t ending_length =
@@ -234,7 +249,8 @@ void iot_format_begin(iot_lines_fn *write, const char *identity)
     for (enum iot_line line = 0; line < IOT_LINES; line++)
         split_words(iot_line_facts(line)->words, pieces[line]);
     write_lines = write;
-    put_comment("timestamp\tdifftime\tdescription\n# iotimes format=1 %.2000s\n", identity);
+    put_comment("timestamp\tdifftime\tdescription\n# iotimes format=%d %.2000s\n",
+                IOT_GET(iot_trace_is_watched) ? 2 : 1, identity);
 }
 
 size_t iot_format_pending(bool last)

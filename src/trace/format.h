@@ -7,7 +7,7 @@
 /* Takes whole lines. */
 typedef void iot_lines_fn(const char *lines, size_t size);
 
-/* Starts the trace with its two header lines. `identity` is what follows "format=1 ". */
+/* Starts the trace with its two header lines. `identity` is what follows the format. */
 void iot_format_begin(iot_lines_fn *write, const char *identity);
 
 /* Writes the events that wait, and returns the size that they had in their queues. With `last` it

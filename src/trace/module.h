@@ -1,4 +1,4 @@
-/* What libiotimes offers its own other libraries: the plugin, the MPI wrappers and the HDF5 module.
+/* What libiotimes offers its own other libraries: the plugin, the MPI wrappers and the back ends.
  * It is exported but not installed, and may change in any release. The rules at the top of
  * iotimes.h hold, and the calls that the plugin makes compile out like those. */
 #ifndef IOT_MODULE_H
@@ -23,19 +23,12 @@ IOT_MODULE_API int iotimes_module_describe_output(const char *path);
 /* The write just done was to be collective and was not, for this reason. */
 IOT_MODULE_API int iotimes_module_not_collective(const char *reason);
 
-/* 1 and 0 bracket I/O of the calling thread that is traced already. They nest. */
-IOT_MODULE_API int iotimes_module_claim(int claim);
-
 #if IOTIMES_ENABLED
 
 #include "core/kinds.h"
-#include "trace/lines.h"
 
 /* Prints a warning in the library's form. */
 IOT_MODULE_API void iotimes_module_warn(const char *text);
-
-/* Whether the calling thread is under a claim, or in a dump that the program itself traces. */
-IOT_MODULE_API bool iotimes_module_claimed(void);
 
 /* Starts the run as iotimes_init() does. */
 IOT_MODULE_API void iotimes_module_init(void);
@@ -49,16 +42,6 @@ IOT_MODULE_API int iotimes_module_launcher_rank(void);
 
 /* The settings. They are constant. */
 IOT_MODULE_API const struct iot_settings *iotimes_module_settings(void);
-
-/* The calling thread's open phase; IOT_BETWEEN outside dumps. */
-IOT_MODULE_API enum iot_phase iotimes_module_phase(void);
-
-/* The time in ticks, or 0 when nothing is being recorded. */
-IOT_MODULE_API uint64_t iotimes_module_ticks(void);
-
-/* Records a line that opens no phase, as of `ticks` or the thread's previous line, whichever is
- * later. `text` fills its %s. */
-IOT_MODULE_API void iotimes_module_note(enum iot_line line, uint64_t ticks, const char *text);
 
 /* The categories of MPI time: constant, name. */
 #define IOT_MPI_CATEGORY_TABLE(X)                                                                  \
@@ -82,10 +65,10 @@ enum iot_mpi_category {
         IOT_MPI_CATEGORIES
 };
 
-/* Starts timing an MPI call. False when it is not to be counted, as when it is nested in another;
- * after true, iotimes_module_mpi_leave() must follow. */
-IOT_MODULE_API bool iotimes_module_mpi_enter(void);
-IOT_MODULE_API void iotimes_module_mpi_leave(enum iot_mpi_category category);
+/* Starts timing an MPI call. Returns its depth among the thread's open calls, or 0 when it is not
+ * counted, as when it is nested in another; else iotimes_module_mpi_leave() must follow. */
+IOT_MODULE_API int iotimes_module_mpi_enter(enum iot_mpi_category category);
+IOT_MODULE_API void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category);
 
 /* What MPI_Pcontrol does. */
 IOT_MODULE_API void iotimes_module_mpi_control(int level);
@@ -94,7 +77,6 @@ IOT_MODULE_API void iotimes_module_mpi_control(int level);
 #define iotimes_module_describe(...) IOTIMES_OFF(iotimes_module_describe(__VA_ARGS__))
 #define iotimes_module_describe_output(...) IOTIMES_OFF(iotimes_module_describe_output(__VA_ARGS__))
 #define iotimes_module_not_collective(...) IOTIMES_OFF(iotimes_module_not_collective(__VA_ARGS__))
-#define iotimes_module_claim(...) IOTIMES_OFF(iotimes_module_claim(__VA_ARGS__))
 #endif
 
 #endif

@@ -28,6 +28,55 @@ void iot_phase_first(struct iot_thread *thread, uint64_t now)
     iot_watch_start(&output->cell->time, since);
 }
 
+static void begin_dump(struct iot_thread *thread, uint64_t now, uint64_t number)
+{
+    struct iot_output *output = &thread->output;
+    IOT_SET(output->opener, IOT_BY_DUMP);
+    output->patience = UINT64_MAX;
+    output->dump = iot_dump_serial();
+    output->tally = &output->dump_bytes;
+    output->workers_before = iot_threads_worker_bytes();
+    output->failed = false;
+    IOT_SET(output->dump_bytes, 0);
+    IOT_SET(output->names, 0);
+    iot_activity_begin_dump(&thread->activity, number, iot_dial_read(&thread->dial, now));
+}
+
+void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line line, uint64_t number)
+{
+    struct iot_output *output = &thread->output;
+    if (!output->cell)
+        iot_phase_first(thread, now);
+    bool begins = line == IOT_LINE_ITERATION_BEGIN;
+    bool ends = line == IOT_LINE_ITERATION_END;
+    if (!begins && !ends && IOT_GET(output->opener) == IOT_BY_DUMP)
+        return;
+    iot_thread_stop_output(thread, now, ends ? 0 : IOT_DUMP_UNFINISHED);
+    if (ends)
+        return;
+    iot_thread_do(thread, IOT_WRITING, now);
+    if (begins) {
+        begin_dump(thread, now, number);
+        return;
+    }
+    /* A worker's rests of some tens of microseconds are not worth a span each. */
+    IOT_SET(output->other_since, now);
+    IOT_SET(output->opener, IOT_BY_PHASE);
+    output->patience = thread->mode & IOT_MODE_COUNTER ? iot_counter_moment() >> 14 : 0;
+}
+
+uint64_t iot_phase_discard(struct iot_thread *thread, uint64_t dump)
+{
+    uint64_t discarded = 0;
+    for (struct iot_row *row = thread->first_row; row; row = row->next) {
+        if (row->dump != dump)
+            continue;
+        discarded += IOT_GET(row->cells[IOT_FLUSH].amount) - row->bytes_before;
+        IOT_SET(row->cells[IOT_FLUSH].amount, row->bytes_before);
+    }
+    return discarded;
+}
+
 void iot_phase_keep_species(struct iot_thread *thread, const char *text, size_t length)
 {
     char *copy = thread->extensions[IOT_EXTENSION_SPECIES];
@@ -54,8 +103,7 @@ IOT_OUTLINE int enter_any_mode(unsigned index, uint64_t first, uint64_t second, 
     struct iot_thread *thread = iot_thread_enter();
     struct iot_event event = {line, index, {first, second, third}, "", 0, NULL};
     if (thread)
-        iot_phase_enter(thread, iot_thread_now(thread), complete(&thread->output, event),
-                        IOT_BY_PROGRAM);
+        iot_phase_enter(thread, iot_thread_now(thread), complete(&thread->output, event));
     return 0;
 }
 
@@ -64,11 +112,12 @@ IOT_OUTLINE int enter_any_mode(unsigned index, uint64_t first, uint64_t second, 
 IOT_INLINE int enter(struct iot_event event)
 {
     struct iot_thread *thread = iot_self;
-    if (IOT_LIKELY(iot_thread_is_plain(thread) && thread->output.cell)) {
+    if (IOT_LIKELY(iot_thread_is_plain(thread))) {
         uint64_t now = iot_counter_read();
         event = complete(&thread->output, event);
-        if (IOT_LIKELY(iot_record_quickly(thread, now, &event, NULL))) {
-            iot_phase_switch(thread, now, event, IOT_BY_PROGRAM);
+        if (IOT_LIKELY(iot_phase_is_routine(&thread->output, now, event.line) &&
+                       iot_record_quickly(thread, now, &event))) {
+            iot_phase_switch(thread, now, event);
             return 0;
         }
     }
@@ -91,15 +140,13 @@ IOT_INLINE int enter_named(struct iot_event event, const char *name, const char 
     event.length = iot_name_measure(event.text);
     event.name =
         iot_own_name(iot_name_get(iot_line_facts(event.line)->subject, event.text, event.length));
-    iot_phase_enter(thread, now, event, IOT_BY_PROGRAM);
+    iot_phase_enter(thread, now, event);
     return 0;
 }
 
 int iotimes_iteration_begin(uint64_t iteration)
 {
-    if (iot_mode_is_on() && iot_self)
-        iot_thread_end_observed(iot_self);
-    return enter((struct iot_event){IOT_LINE_ITERATION_BEGIN, .numbers = {iteration}});
+    return iot_mode_is_on() ? enter_any_mode(0, iteration, 0, 0, IOT_LINE_ITERATION_BEGIN) : 0;
 }
 
 IOT_OUTLINE int begin_field(const char *name, uint64_t bytes, uint64_t cells)
@@ -172,7 +219,16 @@ int iotimes_iteration_close(void)
 
 int iotimes_iteration_end(void)
 {
-    return enter((struct iot_event){.line = IOT_LINE_ITERATION_END});
+    return iot_mode_is_on() ? enter_any_mode(0, 0, 0, 0, IOT_LINE_ITERATION_END) : 0;
+}
+
+static void fail_dump(struct iot_thread *thread)
+{
+    struct iot_output *output = &thread->output;
+    if (IOT_GET(output->opener) != IOT_BY_DUMP)
+        return;
+    output->failed = true;
+    iot_lower(&output->dump_bytes, iot_phase_discard(thread, output->dump));
 }
 
 IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)
@@ -182,7 +238,9 @@ IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)
         iot_name_missing("iotimes_event");
         return -1;
     }
-    if (!thread || !(thread->mode & IOT_MODE_TRACE))
+    /* A rank without a trace spells only what may tell of a failure. */
+    if (!thread ||
+        !(thread->mode & IOT_MODE_TRACE || *format == '%' || *format == *IOT_OUTPUT_FAILED))
         return 0;
     uint64_t now = iot_thread_now(thread);
 
@@ -194,6 +252,8 @@ IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)
         IOT_WARN_ONCE("iotimes_event cannot format \"%.80s\"", format);
         return -1;
     }
+    if (strncmp(text, IOT_OUTPUT_FAILED, strlen(IOT_OUTPUT_FAILED)) == 0)
+        fail_dump(thread);
     iot_record(thread, now,
                (struct iot_event){IOT_LINE_NOTE, .text = text, .length = iot_name_measure(text)});
     return 0;

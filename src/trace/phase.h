@@ -6,11 +6,15 @@
 #include "core/ranges.h"
 #include "trace/record.h"
 
-/* How many times over the calling thread's I/O is claimed. */
-extern IOT_HIDDEN IOT_THREAD_LOCAL unsigned iot_claims;
-
 /* The thread has no open phase: opens `between` as of `now`, for the call to end. */
 IOT_COLD void iot_phase_first(struct iot_thread *thread, uint64_t now);
+
+/* Follows the thread's activity and its dump through a phase line that may change them. */
+void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line line, uint64_t number);
+
+/* Takes the bytes that the dump with that serial has written on this thread out of the totals, and
+ * returns them. */
+uint64_t iot_phase_discard(struct iot_thread *thread, uint64_t dump);
 
 /* Leads count from here, a moment that the ranks share, and not from each one's first call. */
 void iot_phase_set_start(uint64_t ticks);
@@ -18,27 +22,20 @@ void iot_phase_set_start(uint64_t ticks);
 /* Keeps a species' name, which need not be in the table of names. */
 IOT_COLD void iot_phase_keep_species(struct iot_thread *thread, const char *text, size_t length);
 
-/* iot_phase_enter() for any line of an unedited program, out of line. */
-void iot_phase_module(struct iot_thread *thread, uint64_t now, struct iot_event event);
-
-/* Whether the thread's I/O is traced already: by the plugin, or by the program itself. */
-IOT_INLINE bool iot_phase_claimed(const struct iot_thread *thread)
-{
-    return iot_claims || (IOT_GET(thread->output.phase) != IOT_BETWEEN &&
-                          IOT_GET(thread->output.opener) == IOT_BY_PROGRAM);
-}
-
-/* Sends the next write of an unedited program the long way. */
-IOT_INLINE void iot_phase_end_streak(struct iot_output *output)
-{
-    if (IOT_GET(output->opener) >= IOT_BY_STREAK)
-        IOT_SET(output->opener, IOT_BY_MODULE);
-}
-
 /* For iot_event::name: a catch-all is not the text's own entry. */
 IOT_INLINE const struct iot_name *iot_own_name(const struct iot_name *name)
 {
     return IOT_UNLIKELY(iot_name_is_catch_all(name)) ? NULL : name;
+}
+
+/* Notes that the open dump has the row. True the first time. */
+IOT_INLINE bool iot_phase_touch(const struct iot_output *output, struct iot_row *row)
+{
+    if (row->dump == output->dump)
+        return false;
+    row->dump = output->dump;
+    row->bytes_before = IOT_GET(row->cells[IOT_FLUSH].amount);
+    return true;
 }
 
 IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, struct iot_event event)
@@ -56,6 +53,8 @@ IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, struct iot_ev
                 iot_phase_keep_species(thread, event.text, event.length);
         }
     }
+    if (iot_phase_touch(output, row) && kind != IOT_KIND_ITERATION)
+        IOT_SET(output->names, IOT_GET(output->names) | UINT64_C(1) << row->name->hash % 64);
     IOT_SET(output->subject, row);
     output->field_bytes = event.line == IOT_LINE_FIELD_BEGIN ? event.numbers[0] : 0;
     output->slice_bytes = 0;
@@ -91,17 +90,10 @@ IOT_INLINE void iot_phase_count(struct iot_cell *cell, uint64_t lead)
         iot_watch_add(&cell->extra, lead);
 }
 
-/* Ends the open phase, which there must be, and opens one of the row's. */
-IOT_INLINE void iot_phase_open(struct iot_output *output, struct iot_row *row, enum iot_phase phase,
-                               uint64_t now, uint64_t bytes)
+/* Ends the open phase, which there must be, and opens the one that has this cell. */
+IOT_INLINE void iot_phase_open(struct iot_output *output, struct iot_cell *cell,
+                               enum iot_phase phase, uint64_t now)
 {
-    struct iot_cell *cell = &row->cells[phase];
-    iot_phase_count(cell, now - output->flush_end);
-    if (phase == IOT_FLUSH) {
-        output->flush_bytes = bytes;
-        output->flush_start = now;
-        iot_raise(&cell->amount, bytes);
-    }
     iot_watch_stop(&output->cell->time, now);
     iot_watch_start(&cell->time, now);
     output->cell = cell;
@@ -109,9 +101,17 @@ IOT_INLINE void iot_phase_open(struct iot_output *output, struct iot_row *row, e
     iot_raise(&output->calls, 1);
 }
 
+/* Whether the line needs no iot_phase_attend(). */
+IOT_INLINE bool iot_phase_is_routine(const struct iot_output *output, uint64_t now,
+                                     enum iot_line line)
+{
+    return line != IOT_LINE_ITERATION_BEGIN && line != IOT_LINE_ITERATION_END &&
+           now - output->flush_end < output->patience;
+}
+
 /* What a phase line does to the totals and the thread's place. Returns the line's bytes. */
 IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
-                                     struct iot_event event, unsigned opener)
+                                     struct iot_event event)
 {
     const struct iot_line_facts *facts = iot_line_facts(event.line);
     struct iot_output *output = &thread->output;
@@ -125,21 +125,29 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
                                                    : 0;
     if (event.line == IOT_LINE_SLICE_PREPARE)
         output->slice_bytes = bytes;
-    iot_phase_open(output,
-                   facts->phase >= IOT_OPEN ? output->iteration_row : IOT_GET(output->subject),
-                   facts->phase, now, bytes);
-    IOT_SET(output->opener, opener);
+    struct iot_row *row =
+        facts->phase >= IOT_OPEN ? output->iteration_row : IOT_GET(output->subject);
+    struct iot_cell *cell = &row->cells[facts->phase];
+    iot_phase_count(cell, now - output->flush_end);
+    if (facts->phase == IOT_FLUSH) {
+        output->flush_bytes = bytes;
+        output->flush_start = now;
+        iot_raise(&cell->amount, bytes);
+        iot_raise(output->tally, bytes);
+    }
+    if (facts->phase == IOT_OTHER)
+        IOT_SET(output->other_since, now);
+    iot_phase_open(output, cell, facts->phase, now);
     IOT_SET(output->part, iot_phase_has_index(event.line) ? (int64_t)event.index : IOT_NO_PART);
     return bytes;
 }
 
 /* All that a phase line does, in any mode. */
-IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct iot_event event,
-                                unsigned opener)
+IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct iot_event event)
 {
-    if (IOT_UNLIKELY(!thread->output.cell))
-        iot_phase_first(thread, now);
-    uint64_t bytes = iot_phase_switch(thread, now, event, opener);
+    if (IOT_UNLIKELY(!iot_phase_is_routine(&thread->output, now, event.line)))
+        iot_phase_attend(thread, now, event.line, event.numbers[0]);
+    uint64_t bytes = iot_phase_switch(thread, now, event);
     iot_record(thread, now, event);
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_phase(thread, iot_line_facts(event.line)->phase == IOT_SETUP ? event.text : NULL,

@@ -35,6 +35,9 @@ struct iot_event {
 
 extern IOT_HIDDEN struct iot_channel iot_trace_channel;
 
+/* Whether a back end watches the process, whose trace is then of format 2. */
+extern IOT_HIDDEN atomic_bool iot_trace_is_watched;
+
 IOT_INLINE size_t iot_record_size(size_t count, size_t length)
 {
     return sizeof(struct iot_record) + count * sizeof(uint64_t) + iot_round_to_8(length);
@@ -70,20 +73,18 @@ IOT_INLINE char *iot_record_write(char *to, uint64_t now, struct iot_event event
     return to + iot_event_size(event);
 }
 
-/* Queues events of one moment, all or none: none when that needs preparation. */
+/* Queues an event, unless that needs preparation. */
 IOT_INLINE bool iot_record_try(struct iot_thread *thread, uint64_t now,
-                               const struct iot_event *first, const struct iot_event *second)
+                               const struct iot_event *event)
 {
     if (IOT_UNLIKELY(now >= thread->anchor_due))
         return false;
     struct iot_block *tail = thread->trace->tail;
     char *end = IOT_GET(tail->end);
-    size_t size = iot_event_size(*first) + (second ? iot_event_size(*second) : 0);
-    if (IOT_UNLIKELY(!iot_block_fits(tail, end, size)))
+    if (IOT_UNLIKELY(!iot_block_fits(tail, end, iot_event_size(*event))))
         return false;
     iot_block_prefetch(end);
-    end = iot_record_write(end, now, *first);
-    iot_block_commit(tail, second ? iot_record_write(end, now, *second) : end, second ? 2 : 1);
+    iot_block_commit(tail, iot_record_write(end, now, *event), 1);
     return true;
 }
 
@@ -92,7 +93,7 @@ IOT_INLINE void iot_record(struct iot_thread *thread, uint64_t now, struct iot_e
 {
     if (!(thread->mode & IOT_MODE_TRACE))
         return;
-    if (IOT_UNLIKELY(!iot_record_try(thread, now, &event, NULL))) {
+    if (IOT_UNLIKELY(!iot_record_try(thread, now, &event))) {
         if (!iot_record_prepare(thread, now, iot_event_size(event)))
             return;
         iot_block_commit(thread->trace->tail,
@@ -102,14 +103,13 @@ IOT_INLINE void iot_record(struct iot_thread *thread, uint64_t now, struct iot_e
         iot_worker_sync();
 }
 
-/* For the quick paths that have lines, once the thread is known to be plain: moves its time to
- * `now` and queues the events, of which `second` may be NULL. False, with nothing changed, when
- * that takes more than a few stores. */
+/* For the quick path, once the thread is known to be plain: moves its time to `now` and queues the
+ * event. False, with nothing changed, when that takes more than a few stores. */
 IOT_INLINE bool iot_record_quickly(struct iot_thread *thread, uint64_t now,
-                                   const struct iot_event *first, const struct iot_event *second)
+                                   const struct iot_event *event)
 {
     if (IOT_UNLIKELY(now < thread->last) ||
-        (IOT_LIKELY(thread->mode & IOT_MODE_TRACE) && !iot_record_try(thread, now, first, second)))
+        (IOT_LIKELY(thread->mode & IOT_MODE_TRACE) && !iot_record_try(thread, now, event)))
         return false;
     thread->last = now;
     return true;

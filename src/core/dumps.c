@@ -1,0 +1,100 @@
+/* Adding dumps up, and keeping their list short. */
+#include "core/dumps.h"
+
+#include <errno.h>
+
+#include "core/apart.h"
+#include "core/warn.h"
+
+static void add_common(struct iot_dump *sum, const struct iot_dump *more)
+{
+    sum->start = iot_min(sum->start, more->start);
+    sum->end = iot_max(sum->end, more->end);
+    sum->last = iot_max(sum->last, more->last);
+    sum->busy += more->busy;
+    sum->bytes += more->bytes;
+    sum->writes += more->writes;
+    sum->names |= more->names;
+    sum->flags |= more->flags;
+}
+
+void iot_dump_append(struct iot_dump *sum, const struct iot_dump *more)
+{
+    add_common(sum, more);
+    /* The time between two dumps is not that of an open file. */
+    sum->closed = sum->count && more->count ? 0 : iot_max(sum->closed, more->closed);
+    sum->slowest += more->slowest;
+    sum->count += more->count;
+    sum->failed = iot_min(sum->failed + more->failed, sum->count);
+    sum->ranks = (uint32_t)iot_max(sum->ranks, more->ranks);
+}
+
+void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more)
+{
+    add_common(sum, more);
+    sum->closed = iot_max(sum->closed, more->closed);
+    if (more->slowest > sum->slowest) {
+        sum->slowest = more->slowest;
+        sum->slowest_rank = more->slowest_rank;
+    }
+    sum->count = iot_max(sum->count, more->count);
+    sum->failed = iot_max(sum->failed, more->failed);
+    sum->ranks += more->ranks;
+}
+
+static bool absorb(struct iot_dump *last, const struct iot_dump *next, unsigned blur)
+{
+    if (!blur || iot_dump_key(last, blur) != iot_dump_key(next, blur) ||
+        ((last->flags ^ next->flags) & IOT_DUMP_NAMED && blur <= 64))
+        return false;
+    iot_dump_append(last, next);
+    return true;
+}
+
+/* Ranks that make the same dumps shorten their lists alike. */
+static void shorten(struct iot_dumps *dumps)
+{
+    while (dumps->count == dumps->capacity) {
+        dumps->blur++;
+        size_t kept = 1;
+        for (size_t i = 1; i < dumps->count; i++)
+            if (!absorb(&dumps->list[kept - 1], &dumps->list[i], dumps->blur))
+                dumps->list[kept++] = dumps->list[i];
+        dumps->count = kept;
+    }
+}
+
+IOT_COLD static bool make_room(struct iot_dumps *dumps)
+{
+    if (dumps->capacity < IOT_DUMP_CAP) {
+        size_t capacity = dumps->capacity ? 2 * dumps->capacity : 8;
+        int saved = errno;
+        struct iot_dump *list =
+            iot_apart_grow(dumps->list, dumps->count * sizeof *list, capacity * sizeof *list);
+        errno = saved;
+        if (list) {
+            dumps->list = list;
+            dumps->capacity = capacity;
+            return true;
+        }
+    }
+    if (dumps->capacity)
+        shorten(dumps);
+    else
+        iot_warn_memory("some dumps are not counted");
+    return dumps->capacity;
+}
+
+void iot_dumps_add(struct iot_dumps *dumps, const struct iot_dump *dump)
+{
+    if (dumps->count && absorb(&dumps->list[dumps->count - 1], dump, dumps->blur))
+        return;
+    if (dumps->count < dumps->capacity || make_room(dumps))
+        dumps->list[dumps->count++] = *dump;
+}
+
+uint64_t iot_dump_serial(void)
+{
+    static _Atomic uint64_t serials;
+    return atomic_fetch_add_explicit(&serials, 1, memory_order_relaxed) + 1;
+}

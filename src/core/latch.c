@@ -1,0 +1,21 @@
+/* Waiting for a latch. */
+#include "core/latch.h"
+
+#include <sched.h>
+
+#include "core/clock.h"
+
+IOT_THREAD_LOCAL char iot_latch_mark;
+
+bool iot_latch_wait(iot_latch *latch)
+{
+    if (IOT_GET(*latch) == (uintptr_t)&iot_latch_mark || iot_mode_forked())
+        return false;
+    uint64_t deadline = iot_clock_monotonic() + IOT_NS_PER_S / 2;
+    while (!iot_latch_try(latch)) {
+        if (iot_clock_monotonic() > deadline)
+            return iot_latch_try(latch);
+        sched_yield();
+    }
+    return true;
+}

@@ -1,0 +1,158 @@
+/* Adding to a list of spans, shortening it, and uniting two. */
+#include "core/spans.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/apart.h"
+#include "core/warn.h"
+
+static bool absorb(struct iot_span *last, struct iot_span next, uint64_t slack)
+{
+    if (next.end - last->start - last->busy - next.busy > slack)
+        return false;
+    last->end = next.end;
+    last->busy += next.busy;
+    last->busy_at_most += next.busy_at_most;
+    return true;
+}
+
+static void shorten(struct iot_spans *spans)
+{
+    while (spans->count > spans->capacity / 4 * 3) {
+        spans->slack = 2 * spans->slack + 1;
+        size_t kept = 1;
+        for (size_t i = 1; i < spans->count; i++)
+            if (!absorb(&spans->list[kept - 1], spans->list[i], spans->slack))
+                spans->list[kept++] = spans->list[i];
+        spans->count = kept;
+    }
+}
+
+IOT_COLD static bool make_room(struct iot_spans *spans)
+{
+    if (spans->capacity < IOT_SPAN_CAP) {
+        size_t capacity = spans->capacity ? 2 * spans->capacity : 16;
+        int saved = errno;
+        struct iot_span *list =
+            iot_apart_grow(spans->list, spans->count * sizeof *list, capacity * sizeof *list);
+        errno = saved;
+        if (list) {
+            spans->list = list;
+            spans->capacity = capacity;
+            return true;
+        }
+    }
+    if (!spans->capacity)
+        iot_warn_memory("some output time is missing");
+    shorten(spans);
+    return spans->capacity;
+}
+
+void iot_spans_add(struct iot_spans *spans, struct iot_span span)
+{
+    if (!span.busy_at_most ||
+        (spans->count && absorb(&spans->list[spans->count - 1], span, spans->slack)))
+        return;
+    if (spans->count < spans->capacity || make_room(spans))
+        spans->list[spans->count++] = span;
+}
+
+/* How much of `busy` lies before `time`. Cuts are differences of this, so they lose nothing. */
+static uint64_t busy_before(struct iot_span span, uint64_t busy, uint64_t time)
+{
+    if (time == span.end)
+        return busy;
+    if (busy == span.end - span.start)
+        return time - span.start;
+    return iot_min(busy, (uint64_t)((double)busy * (double)(time - span.start) /
+                                    (double)(span.end - span.start)));
+}
+
+static uint64_t busy_between(struct iot_span span, uint64_t busy, uint64_t start, uint64_t end)
+{
+    return iot_min(busy_before(span, busy, end) - busy_before(span, busy, start), end - start);
+}
+
+struct iot_span iot_span_cut(struct iot_span span, uint64_t start, uint64_t end)
+{
+    start = iot_max(start, span.start);
+    end = iot_min(end, span.end);
+    if (start >= end)
+        return (struct iot_span){start, start, 0, 0};
+    return (struct iot_span){start, end, busy_between(span, span.busy, start, end),
+                             busy_between(span, span.busy_at_most, start, end)};
+}
+
+/* The next of a list's spans, and the first time after `time` at which one begins or ends. */
+static struct iot_span advance(const struct iot_spans *spans, size_t *at, uint64_t time,
+                               uint64_t *edge)
+{
+    while (*at < spans->count && spans->list[*at].end <= time)
+        ++*at;
+    if (*at == spans->count)
+        return (struct iot_span){0};
+    struct iot_span span = spans->list[*at];
+    *edge = iot_min(*edge, span.start > time ? span.start : span.end);
+    return span;
+}
+
+void iot_spans_unite(struct iot_spans *spans, const struct iot_spans *other)
+{
+    if (!other->count)
+        return;
+    struct iot_spans both = {0};
+    size_t at[2] = {0};
+    for (uint64_t time = 0, edge = 0; time != UINT64_MAX; time = edge) {
+        edge = UINT64_MAX;
+        struct iot_span one = advance(spans, &at[0], time, &edge);
+        struct iot_span two = advance(other, &at[1], time, &edge);
+        one = iot_span_cut(one, time, edge);
+        two = iot_span_cut(two, time, edge);
+        iot_spans_add(&both,
+                      (struct iot_span){time, edge, iot_max(one.busy, two.busy),
+                                        iot_min(one.busy_at_most + two.busy_at_most, edge - time)});
+    }
+    iot_spans_free(spans);
+    *spans = both;
+}
+
+/* The place of the first span that ends after `start`. */
+static size_t search(const struct iot_spans *spans, uint64_t start)
+{
+    size_t low = 0;
+    for (size_t high = spans->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (spans->list[middle].end <= start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t iot_spans_touching(const struct iot_spans *spans, uint64_t start, uint64_t end)
+{
+    uint64_t busy = 0;
+    for (size_t i = search(spans, start); i < spans->count && spans->list[i].start < end; i++)
+        busy += iot_min(spans->list[i].busy,
+                        iot_min(end, spans->list[i].end) - iot_max(start, spans->list[i].start));
+    return busy;
+}
+
+struct iot_span iot_spans_within(const struct iot_spans *spans, uint64_t start, uint64_t end)
+{
+    struct iot_span sum = {start, end, 0, 0};
+    for (size_t i = search(spans, start); i < spans->count && spans->list[i].start < end; i++) {
+        struct iot_span part = iot_span_cut(spans->list[i], start, end);
+        sum.busy += part.busy;
+        sum.busy_at_most += part.busy_at_most;
+    }
+    return sum;
+}
+
+void iot_spans_free(struct iot_spans *spans)
+{
+    free(spans->list);
+    *spans = (struct iot_spans){0};
+}

@@ -1,0 +1,201 @@
+/* Sending the ranks' parts of a job, and merging them. */
+#include "run/job.h"
+
+#include <stdlib.h>
+
+#include "core/warn.h"
+#include "trace/rounds.h"
+
+/* Its arrays follow it, in the order of the sizes. */
+struct header {
+    struct iot_job_facts facts;
+    uint64_t span_sizes[IOT_JOB_SPANS];
+    uint64_t dumps_size;
+    uint64_t patterns_size;
+};
+
+static const struct iot_pattern *find_pattern(const struct iot_job *job, uint64_t hash)
+{
+    const struct iot_pattern *patterns = (const struct iot_pattern *)job->patterns.data;
+    for (size_t i = 0; i < job->patterns.length / sizeof *patterns; i++)
+        if (patterns[i].hash == hash)
+            return &patterns[i];
+    return NULL;
+}
+
+const char *iot_job_pattern(const struct iot_job *job, uint64_t hash)
+{
+    const struct iot_pattern *pattern = find_pattern(job, hash);
+    return pattern ? pattern->text : hash ? iot_name_of_kind(IOT_KIND_DATASET)->text : "";
+}
+
+static int by_pattern(const void *left, const void *right)
+{
+    return iot_compare(((const struct iot_dump *)left)->pattern,
+                       ((const struct iot_dump *)right)->pattern);
+}
+
+/* Both have the same blur. */
+static int compare_keys(const struct iot_dump *one, const struct iot_dump *other)
+{
+    int order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
+    if (!order)
+        order = iot_compare(iot_dump_key(one, one->blur), iot_dump_key(other, one->blur));
+    return order || one->blur ? order : iot_compare(one->repeat, other->repeat);
+}
+
+static int by_key(const void *left, const void *right)
+{
+    const struct iot_dump *one = left;
+    const struct iot_dump *other = right;
+    int order = compare_keys(one, other);
+    if (!order)
+        order = iot_compare(one->source, other->source);
+    return order ? order : iot_compare(one->start, other->start);
+}
+
+static size_t combine(struct iot_dump *list, size_t count, bool same_source)
+{
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        struct iot_dump *last = &list[kept - 1];
+        if (compare_keys(last, &list[i]) != 0 || (same_source && last->source != list[i].source))
+            list[kept++] = list[i];
+        else
+            (same_source ? iot_dump_append : iot_dump_join)(last, &list[i]);
+    }
+    return kept;
+}
+
+/* Returns how many are left of one pattern's dumps. */
+static size_t match(struct iot_dump *list, size_t count)
+{
+    uint16_t blur = 0;
+    for (size_t i = 0; i < count; i++)
+        blur = (uint16_t)iot_max(blur, list[i].blur);
+    do {
+        for (size_t i = 0; i < count; i++)
+            list[i].blur = blur;
+        qsort(list, count, sizeof *list, by_key);
+        count = combine(list, combine(list, count, true), false);
+        for (size_t i = 0; i < count; i++)
+            list[i].source = 0;
+        blur++;
+    } while (count > IOT_DUMP_CAP);
+    return count;
+}
+
+void iot_job_match_dumps(struct iot_job *job)
+{
+    if (job->dumps.failed)
+        iot_warn_memory("some dumps are not counted");
+    job->dumps.failed = false;
+    struct iot_dump *list = iot_job_dumps(job);
+    size_t count = iot_job_dump_count(job);
+    if (count)
+        qsort(list, count, sizeof *list, by_pattern);
+    size_t kept = 0;
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && list[next].pattern == list[first].pattern)
+            next++;
+        size_t left = match(list + first, next - first);
+        memmove(list + kept, list + first, left * sizeof *list);
+        kept += left;
+    }
+    job->dumps.length = kept * sizeof *list;
+}
+
+void iot_job_pack(struct iot_text *out, const struct iot_job *job)
+{
+    struct header header = {job->facts, {0}, job->dumps.length, job->patterns.length};
+    for (size_t i = 0; i < IOT_JOB_SPANS; i++)
+        header.span_sizes[i] = job->spans[i].count * sizeof(struct iot_span);
+    if (!job->facts.ranks)
+        return;
+    iot_text_add(out, &header, sizeof header);
+    for (size_t i = 0; i < IOT_JOB_SPANS; i++)
+        iot_text_add(out, job->spans[i].list, header.span_sizes[i]);
+    iot_text_add(out, job->dumps.data, job->dumps.length);
+    iot_text_add(out, job->patterns.data, job->patterns.length);
+}
+
+/* Patterns beyond the cap share one. The rounds of each are still a source of their own, since they
+ * may have been written together. */
+static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t count)
+{
+    uint32_t source = 0;
+    bool known = false;
+    for (size_t i = 0; i < count; i++) {
+        struct iot_dump dump = dumps[i];
+        if (!i || dump.pattern != dumps[i - 1].pattern) {
+            source++;
+            known = !dump.pattern || find_pattern(job, dump.pattern);
+        }
+        dump.source = source;
+        dump.pattern = known ? dump.pattern : 1;
+        iot_text_add(&job->dumps, &dump, sizeof dump);
+    }
+    iot_job_match_dumps(job);
+}
+
+void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed)
+{
+    const struct header *header = (const struct header *)packed->data;
+    if (packed->failed || packed->length < sizeof *header)
+        return;
+    uint64_t size = sizeof *header + header->dumps_size + header->patterns_size;
+    for (size_t i = 0; i < IOT_JOB_SPANS; i++)
+        size += header->span_sizes[i];
+    if (size != packed->length)
+        return;
+
+    struct iot_job_facts *facts = &job->facts;
+    facts->start = facts->ranks ? iot_min(facts->start, header->facts.start) : header->facts.start;
+    facts->end = iot_max(facts->end, header->facts.end);
+    facts->ranks += header->facts.ranks;
+    facts->failed_calls += header->facts.failed_calls;
+    char *at = packed->data + sizeof *header;
+    for (size_t i = 0; i < IOT_JOB_SPANS; at += header->span_sizes[i++])
+        iot_spans_unite(&job->spans[i], &(struct iot_spans){(struct iot_span *)at,
+                                                            .count = header->span_sizes[i] /
+                                                                     sizeof(struct iot_span)});
+    const struct iot_pattern *patterns = (const struct iot_pattern *)(at + header->dumps_size);
+    for (size_t i = 0; i < header->patterns_size / sizeof *patterns; i++)
+        if (job->patterns.length <= IOT_PATTERN_CAP * sizeof *patterns &&
+            !find_pattern(job, patterns[i].hash))
+            iot_text_add(&job->patterns, &patterns[i], sizeof *patterns);
+    add_dumps(job, (const struct iot_dump *)at, header->dumps_size / sizeof(struct iot_dump));
+}
+
+static void merge_packed(struct iot_text *out, const struct iot_text *lower,
+                         const struct iot_text *higher, const void *data)
+{
+    (void)data;
+    struct iot_job both = {0};
+    iot_job_add_packed(&both, lower);
+    iot_job_add_packed(&both, higher);
+    iot_job_pack(out, &both);
+    iot_job_free(&both);
+}
+
+void iot_job_reduce(struct iot_peers *peers, struct iot_job *job)
+{
+    if (!peers)
+        return;
+    struct iot_text packed = {0};
+    iot_job_pack(&packed, job);
+    iot_job_free(job);
+    iot_tree_reduce(peers, &packed, merge_packed, NULL);
+    if (peers->rank == 0)
+        iot_job_add_packed(job, &packed);
+    iot_text_free(&packed);
+}
+
+void iot_job_free(struct iot_job *job)
+{
+    for (size_t i = 0; i < IOT_JOB_SPANS; i++)
+        iot_spans_free(&job->spans[i]);
+    iot_text_free(&job->dumps);
+    iot_text_free(&job->patterns);
+    *job = (struct iot_job){0};
+}

@@ -1,0 +1,66 @@
+/* When one or more ranks wrote and read, and their dumps and rounds. It merges over ranks as totals
+ * do, and its size is bounded. Times are UNIX nanoseconds on rank 0's clock. */
+#ifndef IOT_JOB_H
+#define IOT_JOB_H
+
+#include "profile/totals.h"
+#include "run/tree.h"
+
+enum iot_job_spans {
+    IOT_JOB_OUTPUT,
+    IOT_JOB_FOREGROUND, /* the output of the ranks' first threads */
+    IOT_JOB_READING,
+    IOT_JOB_SPANS
+};
+
+struct iot_job_facts {
+    uint64_t ranks;
+    uint64_t start;
+    uint64_t end;
+    uint64_t failed_calls;
+};
+
+struct iot_pattern {
+    uint64_t hash;
+    char text[248]; /* its end, if it is longer */
+};
+
+/* Starts as {0}. */
+struct iot_job {
+    struct iot_job_facts facts;
+    struct iot_spans spans[IOT_JOB_SPANS];
+    struct iot_text dumps;    /* an array of iot_dump */
+    struct iot_text patterns; /* an array of iot_pattern */
+};
+
+IOT_INLINE struct iot_dump *iot_job_dumps(const struct iot_job *job)
+{
+    return (struct iot_dump *)job->dumps.data;
+}
+
+IOT_INLINE size_t iot_job_dump_count(const struct iot_job *job)
+{
+    return job->dumps.length / sizeof(struct iot_dump);
+}
+
+/* Empty for the API's dumps. */
+const char *iot_job_pattern(const struct iot_job *job, uint64_t hash);
+
+/* Fills an empty job with this process's part, as of `moment`. */
+void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, int64_t clock_offset);
+
+/* Adds up the job's dumps that have the same key and `source`, and then joins those of different
+ * sources. It leaves them sorted by pattern, at most IOT_DUMP_CAP of each. */
+void iot_job_match_dumps(struct iot_job *job);
+
+void iot_job_pack(struct iot_text *out, const struct iot_job *job);
+
+/* Adds other ranks. Bytes that are no packed job add nothing. */
+void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed);
+
+/* Leaves the whole job in rank 0's. Collective. */
+void iot_job_reduce(struct iot_peers *peers, struct iot_job *job);
+
+void iot_job_free(struct iot_job *job);
+
+#endif

@@ -1,0 +1,143 @@
+/* Collects this process's part of the job from its threads and its rounds. */
+#include <stdlib.h>
+
+#include "run/job.h"
+#include "trace/rounds.h"
+
+/* Times are on this process's clock. */
+struct collection {
+    struct iot_job *job;
+    struct iot_dial dial;
+    uint64_t start; /* what came before has been reset */
+    uint64_t end;
+    uint64_t offset;
+    uint32_t sources;
+};
+
+static void add_span(const struct collection *collection, struct iot_spans *to,
+                     struct iot_span span)
+{
+    span = iot_span_cut(span, collection->start, collection->end);
+    span.start -= collection->offset;
+    span.end -= collection->offset;
+    iot_spans_add(to, span);
+}
+
+static int by_number(const void *left, const void *right)
+{
+    const struct iot_dump *one = left;
+    const struct iot_dump *other = right;
+    int order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
+    if (!order)
+        order = iot_compare(one->number, other->number);
+    return order ? order : iot_compare(one->repeat, other->repeat);
+}
+
+/* A number that one thread, or one pattern, has again is another dump. */
+static void number_repeats(struct iot_dump *list, size_t count)
+{
+    qsort(list, count, sizeof *list, by_number);
+    for (size_t i = 0; i < count; i++) {
+        bool again = i && list[i - 1].number == list[i].number &&
+                     !((list[i - 1].flags ^ list[i].flags) & IOT_DUMP_NAMED);
+        list[i].repeat = again ? list[i - 1].repeat + (list[i].count > 0) : 0;
+    }
+}
+
+static void add_dumps(struct collection *collection, uint64_t pattern,
+                      const struct iot_dumps *earlier, const struct iot_dump *latest)
+{
+    struct iot_job *job = collection->job;
+    size_t first = iot_job_dump_count(job);
+    collection->sources++;
+    for (uint32_t i = 0; i < earlier->count + (latest != NULL); i++) {
+        struct iot_dump dump = i < earlier->count ? earlier->list[i] : *latest;
+        if (dump.last < collection->start)
+            continue;
+        dump.pattern = pattern;
+        dump.source = collection->sources;
+        dump.repeat = i;
+        dump.blur = earlier->blur;
+        dump.start = iot_max(dump.start, collection->start) - collection->offset;
+        dump.end = iot_max(dump.end, collection->start) - collection->offset;
+        dump.last -= collection->offset;
+        dump.closed = dump.closed > collection->start ? dump.closed - collection->offset : 0;
+        iot_text_add(&job->dumps, &dump, sizeof dump);
+    }
+    if (iot_job_dump_count(job) > first)
+        number_repeats(iot_job_dumps(job) + first, iot_job_dump_count(job) - first);
+}
+
+static void add_thread(struct collection *collection, struct iot_thread *thread)
+{
+    struct iot_activity *activity = &thread->activity;
+    const struct iot_output *output = &thread->output;
+    if (!iot_latch_take(&activity->latch))
+        return;
+    struct iot_spans spans[IOT_IDLE] = {0};
+    for (size_t doing = 0; doing < IOT_IDLE; doing++)
+        for (size_t i = 0; i < activity->spans[doing].count; i++)
+            add_span(collection, &spans[doing], activity->spans[doing].list[i]);
+
+    enum iot_doing doing = activity->doing;
+    uint64_t since = IOT_GET(activity->since);
+    uint64_t until = iot_output_rests(output)
+                         ? iot_dial_read(&collection->dial, IOT_GET(output->other_since))
+                         : collection->end;
+    if (doing != IOT_IDLE && since < until)
+        add_span(collection, &spans[doing], iot_span_full(since, until));
+    struct iot_dump open =
+        iot_activity_dump(activity, (struct iot_dump){.end = collection->end,
+                                                      .bytes = IOT_GET(output->dump_bytes),
+                                                      .names = IOT_GET(output->names),
+                                                      .flags = IOT_DUMP_UNFINISHED});
+    add_dumps(collection, 0, &activity->dumps, open.count ? &open : NULL);
+    iot_latch_drop(&activity->latch);
+
+    struct iot_spans *all = collection->job->spans;
+    iot_spans_unite(&all[IOT_JOB_OUTPUT], &spans[IOT_WRITING]);
+    iot_spans_unite(&all[IOT_JOB_READING], &spans[IOT_READING]);
+    if (thread->main)
+        iot_spans_unite(&all[IOT_JOB_FOREGROUND], &spans[IOT_WRITING]);
+    iot_spans_free(&spans[IOT_WRITING]);
+    iot_spans_free(&spans[IOT_READING]);
+}
+
+static void add_rounds(const char *text, uint64_t hash, const struct iot_dumps *earlier,
+                       const struct iot_dump *latest, void *data)
+{
+    struct collection *collection = data;
+    struct iot_pattern pattern = {.hash = hash};
+    text += iot_excess(strlen(text), sizeof pattern.text - 1);
+    memcpy(pattern.text, text, strlen(text));
+    iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
+    add_dumps(collection, hash, earlier, latest);
+}
+
+void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, int64_t clock_offset)
+{
+    struct collection collection = {job, .offset = (uint64_t)clock_offset};
+    collection.end = iot_dial_read(&collection.dial, moment.now);
+    iot_lock();
+    uint64_t reset_at = iot_totals_reset_at();
+    iot_unlock();
+    collection.start = reset_at ? iot_dial_read(&collection.dial, reset_at)
+                                : iot_clock_origin().ns - iot_clock_head_start();
+    collection.end = iot_max(collection.end, collection.start);
+    job->facts =
+        (struct iot_job_facts){1, collection.start - collection.offset,
+                               collection.end - collection.offset, iot_rounds_failed_calls()};
+
+    for (struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
+        add_thread(&collection, thread);
+    iot_rounds_each(add_rounds, &collection);
+    iot_job_match_dumps(job);
+
+    for (size_t i = 0; i < iot_job_dump_count(job); i++) {
+        struct iot_dump *dump = &iot_job_dumps(job)[i];
+        dump->ranks = 1;
+        dump->slowest_rank = rank;
+        dump->busy = dump->slowest = iot_min(
+            dump->busy, iot_spans_touching(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last));
+    }
+}

@@ -1,0 +1,111 @@
+/* The one way in for I/O that is watched. A back end turns the arguments of a library's calls into
+ * items and bytes, and brackets each call with enter and leave; it sees nothing of threads, queues
+ * or lines. Like trace/module.h, this is exported but not installed. Any thread may call anything
+ * here, at any level, and errno is kept. An item may be NULL, which is what making one gives
+ * without memory: nothing is then done with it, and a call on it is not recorded. */
+#ifndef IOT_IO_H
+#define IOT_IO_H
+
+#include "trace/module.h"
+
+/* A file, or something in one. It never changes, and lives while anyone holds it. */
+struct iot_item;
+
+enum iot_access { IOT_TO_READ, IOT_TO_UPDATE, IOT_TO_CREATE };
+
+/* What an object's path means. Texts are copied. */
+struct iot_meaning {
+    const char *path; /* in its file; NULL if it has none yet, or that is not known */
+    /* Field, species or dataset; or IOT_KIND_ITERATION for a mere container, such as a group,
+     * whose time is the dump's. */
+    enum iot_kind kind;
+    const char *name; /* of a field or species. A dataset is called by its path. */
+    const char *part; /* the component or record, or NULL */
+    bool in_step;     /* it lies in a dump that the program named */
+    uint64_t step;
+};
+
+/* For a back end's constructor: the process is watched from now on, and its run begins here. This
+ * starts nothing. */
+IOT_MODULE_API void iotimes_io_watch(void);
+
+/* These three make an item, which the caller holds, with `size` zeroed bytes for the back end. An
+ * object holds its file. A queue is in no file, and only collects what is deferred. */
+IOT_MODULE_API struct iot_item *iotimes_io_file(enum iot_api api, const char *path,
+                                                enum iot_access access, size_t size);
+IOT_MODULE_API struct iot_item *iotimes_io_object(struct iot_item *file,
+                                                  const struct iot_meaning *meaning, size_t size);
+IOT_MODULE_API struct iot_item *iotimes_io_queue(enum iot_api api, size_t size);
+
+/* Returns the item. */
+IOT_MODULE_API struct iot_item *iotimes_io_hold(struct iot_item *item);
+IOT_MODULE_API void iotimes_io_release(struct iot_item *item);
+
+/* The start of every item, for back ends to read. */
+struct iot_item_facts {
+    void *data;            /* the back end's bytes, aligned to 8 */
+    struct iot_item *file; /* itself for a file, NULL for a queue */
+    const char *path;      /* or NULL */
+};
+
+IOT_INLINE const struct iot_item_facts *iot_item_facts(const struct iot_item *item)
+{
+    return (const struct iot_item_facts *)item;
+}
+
+/* What a program knows an item by. */
+struct iot_handle {
+    const void *space; /* not NULL; tells apart the libraries, whose ids may be equal */
+    uint64_t id;
+};
+
+/* The handle takes over the caller's hold, and drops the item that it had. */
+IOT_MODULE_API void iotimes_io_bind(struct iot_handle handle, struct iot_item *item);
+
+/* The item or NULL, good while the handle is bound. Finding a known handle again takes no lock. */
+IOT_MODULE_API struct iot_item *iotimes_io_find(struct iot_handle handle);
+IOT_MODULE_API void iotimes_io_unbind(struct iot_handle handle);
+
+/* Unbinds every handle into `file`, or with NULL every one of the space. It looks at all handles.
+ */
+IOT_MODULE_API void iotimes_io_unbind_all(const void *space, const struct iot_item *file);
+
+/* How many handles lead to the item's file, or into it. */
+IOT_MODULE_API size_t iotimes_io_handles(const struct iot_item *item);
+
+/* An object that had no path turns out to be `named`, which takes over what it has done. This comes
+ * after the call that named it has been left. */
+IOT_MODULE_API void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named);
+
+/* A call begins that is expected to move `bytes`. Returns its depth, for iotimes_io_leave(), or 0
+ * if it is not recorded. The item must be held until then.
+ *
+ *   op      on a file                        on an object
+ *   OPEN    it is opened or created          it is opened
+ *   DEFINE                                   it is created or extended
+ *   WRITE, READ                              its data
+ *   META    attributes, links and the like, written
+ *   SYNC    flushed; or a handle is closed   flushed
+ *           while others keep it open
+ *   CLOSE   it really closes                 a handle is closed
+ *
+ * Attributes that are read are a READ of 0 bytes on the file. */
+IOT_MODULE_API int iotimes_io_enter(enum iot_op op, struct iot_item *item, uint64_t bytes);
+
+enum { IOT_FAILED = -1, IOT_UNFINISHED = -2 };
+
+/* Ends that call, and any above it that a jump has left open. `result` is the bytes that it moved,
+ * or IOT_FAILED. Depth 0 does nothing. */
+IOT_MODULE_API void iotimes_io_leave(int depth, int64_t result);
+
+/* Notes that a later call on `holder`, a file or a queue, will move so many bytes of `item`. `op`
+ * is WRITE or READ. They are `counted` if a call has had them for its result already. */
+IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *item,
+                                     uint64_t bytes, bool counted);
+
+/* Begins the call that moves what was deferred, and whose time is shared by those bytes. Returns 0
+ * if there is nothing. The result for iotimes_io_leave() is 0, IOT_FAILED, or IOT_UNFINISHED to
+ * leave it all deferred. */
+IOT_MODULE_API int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder);
+
+#endif

@@ -1,0 +1,185 @@
+/* Making and freeing items, and what is deferred on them. */
+#include "trace/items.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/cell.h"
+#include "core/warn.h"
+#include "trace/lines.h"
+#include "trace/rounds.h"
+
+/* A program need never wait for its asynchronous calls. Beyond so many, the last gets the rest. */
+enum { COUNTED_SHARES = 4096 };
+
+/* The back end's bytes follow the item, and then the texts, which each become a copy. */
+static struct iot_item *make(enum iot_api api, size_t size, const char **texts, size_t count)
+{
+    static _Atomic uint64_t serials;
+    size_t room = sizeof(struct iot_item) + size;
+    for (size_t i = 0; i < count; i++)
+        room += texts[i] ? strlen(texts[i]) + 1 : 0;
+    int saved = errno;
+    struct iot_item *item = calloc(1, room);
+    errno = saved;
+    if (!item) {
+        iot_warn_memory("some calls are not recorded");
+        return NULL;
+    }
+    char *end = (char *)(item + 1) + size;
+    for (size_t i = 0; i < count; i++) {
+        const char *text = texts[i];
+        texts[i] = text ? end : NULL;
+        end = text ? stpcpy(end, text) + 1 : end;
+    }
+    item->facts.data = item + 1;
+    IOT_SET(item->holds, 1);
+    item->serial = atomic_fetch_add_explicit(&serials, 1, memory_order_relaxed) + 1;
+    item->api = api;
+    item->kind = IOT_KIND_ITERATION;
+    item->name = iot_name_of_kind(IOT_KIND_ITERATION);
+    item->text = "";
+    item->part = "0";
+    item->part_length = 1;
+    return item;
+}
+
+struct iot_item *iotimes_io_queue(enum iot_api api, size_t size)
+{
+    return make(api, size, NULL, 0);
+}
+
+struct iot_item *iotimes_io_file(enum iot_api api, const char *path, enum iot_access access,
+                                 size_t size)
+{
+    struct iot_item *file = path ? make(api, size, &path, 1) : NULL;
+    if (!file)
+        return NULL;
+    file->facts.file = file;
+    file->text = file->facts.path = path;
+    file->length = iot_name_measure(path);
+    file->hash = iot_text_hash(path, file->length);
+    file->access = access;
+    iot_rounds_adopt(file);
+    return file;
+}
+
+static void name_object(struct iot_item *item, const char *name)
+{
+    const char *path = item->facts.path;
+    item->text = item->unnamed ? IOT_UNNAMED : item->kind == IOT_KIND_DATASET ? path : name;
+    item->length = iot_name_measure(item->text);
+    item->hash =
+        item->unnamed ? item->serial : iot_text_hash(item->text, item->length) + item->kind;
+    item->name = item->kind == IOT_KIND_DATASET && !item->unnamed
+                     ? iot_naming_dataset(path, item->length, &item->numbers, &item->family)
+                     : iot_name_get(item->kind, item->text, item->length);
+    bool own =
+        item->name->length == item->length && !memcmp(item->name->text, item->text, item->length);
+    item->own = own ? item->name : NULL;
+}
+
+struct iot_item *iotimes_io_object(struct iot_item *file, const struct iot_meaning *meaning,
+                                   size_t size)
+{
+    const char *texts[] = {meaning->path, meaning->name, meaning->part};
+    struct iot_item *item = file ? make(file->api, size, texts, IOT_COUNT(texts)) : NULL;
+    if (!item)
+        return NULL;
+    item->facts.file = iotimes_io_hold(file);
+    item->facts.path = texts[0];
+    item->in_step = meaning->in_step;
+    item->step = meaning->step;
+    if (texts[0])
+        item->numbers = iot_numbers_of(texts[0], iot_name_measure(texts[0]));
+    if (texts[2]) {
+        item->part = texts[2];
+        item->part_length = iot_name_measure(texts[2]);
+    }
+    if (meaning->kind == IOT_KIND_ITERATION) {
+        item->numbers.leaf = 0;
+        return item;
+    }
+    item->kind = texts[1] ? meaning->kind : IOT_KIND_DATASET;
+    item->unnamed = item->kind == IOT_KIND_DATASET && !texts[0];
+    name_object(item, texts[1]);
+    return item;
+}
+
+struct iot_item *iotimes_io_hold(struct iot_item *item)
+{
+    if (item)
+        atomic_fetch_add_explicit(&item->holds, 1, memory_order_relaxed);
+    return item;
+}
+
+void iotimes_io_release(struct iot_item *item)
+{
+    if (!item || atomic_fetch_sub_explicit(&item->holds, 1, memory_order_acq_rel) != 1)
+        return;
+    int saved = errno;
+    iot_shares_drop(IOT_GET(item->deferred), NULL);
+    if (!iot_item_is_file(item))
+        iotimes_io_release(item->facts.file);
+    free(item);
+    errno = saved;
+}
+
+static iot_latch deferring;
+
+/* Needs the latch. */
+static void add_share(struct iot_item *holder, struct iot_share share)
+{
+    struct iot_shares *shares = IOT_GET(holder->deferred);
+    size_t count = shares ? shares->count : 0;
+    struct iot_share *last = count ? &shares->list[count - 1] : NULL;
+    if (last && last->counted && share.counted &&
+        ((last->item == share.item && last->op == share.op) || count >= COUNTED_SHARES)) {
+        last->bytes += share.bytes;
+        return;
+    }
+    if (!shares || count == shares->capacity) {
+        size_t capacity = 2 * count + 8;
+        if (!(shares = realloc(shares, sizeof *shares + capacity * sizeof share))) {
+            iot_warn_memory("some calls are not recorded");
+            return;
+        }
+        shares->capacity = capacity;
+        IOT_SET(holder->deferred, shares);
+    }
+    iotimes_io_hold(share.item);
+    shares->list[count] = share;
+    shares->count = count + 1;
+}
+
+void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *item,
+                      uint64_t bytes, bool counted)
+{
+    if (!holder || !item || !item->facts.file || !iot_latch_take(&deferring))
+        return;
+    int saved = errno;
+    add_share(holder, (struct iot_share){item, bytes, op, counted});
+    errno = saved;
+    iot_latch_drop(&deferring);
+}
+
+struct iot_shares *iot_shares_take(struct iot_item *holder)
+{
+    if (!holder || !IOT_GET(holder->deferred) || !iot_latch_take(&deferring))
+        return NULL;
+    struct iot_shares *shares = atomic_exchange(&holder->deferred, NULL);
+    iot_latch_drop(&deferring);
+    return shares;
+}
+
+void iot_shares_drop(struct iot_shares *shares, struct iot_item *holder)
+{
+    int saved = errno;
+    for (size_t i = 0; shares && i < shares->count; i++) {
+        const struct iot_share *share = &shares->list[i];
+        iotimes_io_defer(holder, share->op, share->item, share->bytes, share->counted);
+        iotimes_io_release(share->item);
+    }
+    free(shares);
+    errno = saved;
+}

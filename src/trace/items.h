@@ -1,0 +1,62 @@
+/* Items as the core sees them. */
+#ifndef IOT_ITEMS_H
+#define IOT_ITEMS_H
+
+#include "core/latch.h"
+#include "trace/io.h"
+#include "trace/naming.h"
+
+/* Bytes that a later call will move. */
+struct iot_share {
+    struct iot_item *item; /* held */
+    uint64_t bytes;
+    enum iot_op op;
+    bool counted;
+};
+
+struct iot_shares {
+    struct iot_item *holder; /* while a call moves them */
+    size_t count;
+    size_t capacity;
+    struct iot_share list[];
+};
+
+struct iot_item {
+    struct iot_item_facts facts;
+    atomic_size_t holds;
+    uint64_t serial;
+    enum iot_api api;
+    enum iot_kind kind; /* IOT_KIND_ITERATION for a file, a queue or a container */
+    bool unnamed;
+    bool in_step;
+    uint64_t step;
+    const struct iot_name *name; /* in the totals */
+    const struct iot_name *own;  /* the same if that is `text`, else NULL */
+    const char *text;            /* its name in a trace */
+    size_t length;
+    const char *part;
+    size_t part_length;
+    uint64_t hash; /* of a file's path, or of an object's kind and text */
+    struct iot_numbers numbers;
+    struct iot_family *family;
+    struct iot_shares *_Atomic deferred;
+
+    /* Of a file. */
+    enum iot_access access;
+    atomic_size_t handles;
+    struct iot_series *series; /* NULL if it is only read */
+    uint64_t first_round;      /* the serial of the first that had it; under the series' latch */
+};
+
+IOT_INLINE bool iot_item_is_file(const struct iot_item *item)
+{
+    return item->facts.file == item;
+}
+
+/* Takes what is deferred on a holder, or NULL. */
+struct iot_shares *iot_shares_take(struct iot_item *holder);
+
+/* Frees shares, after deferring them again if `holder` is not NULL. */
+void iot_shares_drop(struct iot_shares *shares, struct iot_item *holder);
+
+#endif

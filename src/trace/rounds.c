@@ -1,0 +1,409 @@
+/* Each pattern's series of rounds, and adding calls to them. */
+#include "trace/rounds.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "core/apart.h"
+#include "core/cell.h"
+#include "core/mode.h"
+#include "trace/rhythm.h"
+
+/* It is never freed. All but its pattern is under its latch. */
+struct iot_series {
+    iot_latch latch;
+    struct iot_dump round;
+    uint64_t serial; /* 0 before the first round */
+    uint64_t ordinal;
+    uint64_t ordinals; /* how many have been given */
+    bool created;      /* the round has made a file */
+
+    /* Calls that may be the start of the next round wait here for one that tells. */
+    bool is_waiting;
+    struct iot_dump waiting;
+
+    struct iot_rhythm rhythm;
+    bool has_begun_again; /* surely, and not only seemingly */
+    uint64_t longest_seeming;
+    struct iot_dumps earlier;
+
+    uint64_t hash;
+    char pattern[];
+};
+
+static struct iot_series *_Atomic all_series[IOT_PATTERN_CAP + 1];
+static _Atomic uint64_t time_in_calls;
+static _Atomic uint64_t failed_calls;
+static atomic_bool read_back;
+
+/* The place of the pattern's series, or the first empty one. The last is for all further ones. */
+static struct iot_series *_Atomic *place_of(uint64_t hash)
+{
+    struct iot_series *_Atomic *place = all_series;
+    for (const struct iot_series *series = NULL;
+         place < all_series + IOT_PATTERN_CAP && (series = *place) && series->hash != hash;)
+        place++;
+    return place;
+}
+
+static struct iot_series *add_series(uint64_t hash, const char *pattern, size_t length)
+{
+    int saved = errno;
+    iot_lock();
+    struct iot_series *_Atomic *place = place_of(hash);
+    if (place == all_series + IOT_PATTERN_CAP) {
+        pattern = iot_name_of_kind(IOT_KIND_DATASET)->text;
+        length = strlen(pattern);
+        hash = iot_text_hash(pattern, length);
+    }
+    struct iot_series *series = *place;
+    if (!series && (series = iot_apart_zeroed(sizeof *series + length + 1))) {
+        series->hash = hash;
+        memcpy(series->pattern, pattern, length);
+        *place = series;
+    }
+    iot_unlock();
+    errno = saved;
+    return series;
+}
+
+/* The digit of ".h5" is no number, and of very many the last ones matter. */
+static size_t find_pattern(struct iot_item *file, char *pattern)
+{
+    const char *text = file->text;
+    const char *end = text + file->length;
+    const char *dot = memrchr(text, '.', file->length);
+    bool extension = dot && dot[1] >= 'A' && dot[1] != '_' && !strchr(dot, '/');
+    const char *stop = extension ? dot : end;
+    const char *start = text;
+    for (const char *slash = text; slash;) {
+        start = slash;
+        file->numbers = iot_numbers_of(start, (size_t)(stop - start));
+        slash = file->numbers.all == UINT8_MAX ? memchr(start + 1, '/', (size_t)(stop - start - 1))
+                                               : NULL;
+    }
+    char *to = mempcpy(pattern, text, (size_t)(start - text));
+    to += iot_numbers_fold(to, start, (size_t)(stop - start), UINT8_MAX);
+    memcpy(to, stop, (size_t)(end - stop));
+    return (size_t)(to - pattern) + (size_t)(end - stop);
+}
+
+void iot_rounds_adopt(struct iot_item *file)
+{
+    char pattern[IOT_NAME_LENGTH];
+    size_t length = find_pattern(file, pattern);
+    uint64_t hash = file->numbers.family = iot_text_hash(pattern, length);
+    struct iot_series *series = *place_of(hash);
+    series = series && series->hash == hash ? series : NULL;
+    if (file->access != IOT_TO_READ) {
+        file->series = series ? series : add_series(hash, pattern, length);
+    } else if (series && iot_latch_take(&series->latch)) {
+        if (series->round.writes && series->rhythm.file == file->hash)
+            IOT_SET(read_back, true);
+        iot_latch_drop(&series->latch);
+    }
+}
+
+static uint64_t idle_time(uint64_t time)
+{
+    return time - IOT_GET(time_in_calls);
+}
+
+void iot_rounds_pass(uint64_t ns)
+{
+    atomic_fetch_add_explicit(&time_in_calls, ns, memory_order_relaxed);
+}
+
+static void stop_waiting(struct iot_series *series)
+{
+    if (series->is_waiting)
+        iot_dump_append(&series->round, &series->waiting);
+    series->is_waiting = false;
+}
+
+/* The first sure boundary shows how long the pause between dumps is. If all the seeming ones before
+ * it were much shorter, they were inside the first dump. */
+static bool join_first_rounds(struct iot_series *series, uint64_t pause)
+{
+    struct iot_dumps *earlier = &series->earlier;
+    if (series->has_begun_again || !earlier->count || pause < IOT_PAUSE_NS ||
+        series->longest_seeming >= pause / 2 || series->round.flags & IOT_DUMP_NAMED)
+        return false;
+    for (size_t i = 0; i < earlier->count; i++) {
+        earlier->list[i].count = 0;
+        series->round.failed |= earlier->list[i].failed;
+        iot_dump_append(&series->round, &earlier->list[i]);
+    }
+    earlier->count = earlier->blur = 0;
+    series->round.number = 0;
+    series->ordinals = 1;
+    return true;
+}
+
+static void begin_round(struct iot_series *series, uint64_t time, struct iot_place *place)
+{
+    if (series->serial)
+        iot_dumps_add(&series->earlier, &series->round);
+    place->apart = IOT_GET(read_back) && atomic_exchange(&read_back, false);
+    series->serial = iot_dump_serial();
+    series->ordinal = series->ordinals++;
+    series->created = false;
+    series->round = (struct iot_dump){.number = series->ordinal,
+                                      .start = time,
+                                      .end = time,
+                                      .last = time,
+                                      .count = 1,
+                                      .flags = place->apart ? IOT_DUMP_APART : 0};
+    series->rhythm.open_files = 0;
+    series->rhythm.longest_inside = 0;
+}
+
+static enum iot_verdict judge(const struct iot_series *series, const struct iot_item *item,
+                              uint64_t idle)
+{
+    const struct iot_dump *round = &series->round;
+    const struct iot_rhythm *rhythm = &series->rhythm;
+    const struct iot_item *file = item->facts.file;
+    struct iot_round_so_far so_far = {series->serial, round->writes, round->end - round->start};
+    enum iot_verdict verdict = IOT_GOES_ON;
+    if (!file->first_round)
+        verdict = iot_rhythm_judge_file(rhythm, so_far, file, idle);
+    if (verdict == IOT_GOES_ON && item != file && !(round->flags & IOT_DUMP_NAMED))
+        verdict = iot_rhythm_judge_name(rhythm, so_far, item, idle);
+    if (verdict == IOT_SEEMS_TO_BEGIN && iot_rhythm_pause(rhythm, idle) < rhythm->between / 2)
+        return IOT_GOES_ON;
+    return verdict;
+}
+
+/* Whether the round holds only attempts to open the file, of which this call is the next. */
+static bool is_retry(const struct iot_series *series, const struct iot_item *file, uint64_t time)
+{
+    return !series->round.writes && !series->created &&
+           (!(series->round.flags & IOT_DUMP_REFUSED) ||
+            (file->hash == series->rhythm.file && time < series->round.last + IOT_PAUSE_NS));
+}
+
+static void follow_rhythm(struct iot_series *series, const struct iot_item *item, uint64_t time,
+                          struct iot_place *place)
+{
+    struct iot_rhythm *rhythm = &series->rhythm;
+    uint64_t idle = idle_time(time);
+    uint64_t pause = series->round.writes ? iot_rhythm_pause(rhythm, idle) : 0;
+    enum iot_verdict verdict = judge(series, item, idle);
+    if (verdict == IOT_GOES_ON || is_retry(series, item->facts.file, time)) {
+        rhythm->longest_inside = iot_max(rhythm->longest_inside, pause);
+        return;
+    }
+    if (verdict == IOT_SEEMS_TO_BEGIN) {
+        series->longest_seeming = iot_max(series->longest_seeming, pause);
+    } else if (series->round.writes) {
+        place->joined = join_first_rounds(series, pause);
+        series->has_begun_again = true;
+        rhythm->between = pause < IOT_PAUSE_NS ? 0 : pause;
+    }
+    begin_round(series, time, place);
+}
+
+static bool has_number(const struct iot_item *file, uint64_t number)
+{
+    for (unsigned i = 0; i < IOT_NUMBERS; i++)
+        if (file->numbers.leaf >> i & 1 && file->numbers.values[i] == (uint32_t)number)
+            return true;
+    return false;
+}
+
+/* A step that comes back goes on where it was, unless its file has been made anew. */
+static void follow_step(struct iot_series *series, const struct iot_item *item, uint64_t time,
+                        struct iot_place *place)
+{
+    struct iot_dump *round = &series->round;
+    const struct iot_item *file = item->facts.file;
+    if (round->flags & IOT_DUMP_NAMED && round->number == item->step) {
+        place->under_way = true;
+        return;
+    }
+    if (round->writes || round->flags & IOT_DUMP_NAMED)
+        begin_round(series, time, place);
+    else
+        place->under_way = has_number(file, item->step);
+    round->number = item->step;
+    round->flags |= IOT_DUMP_NAMED;
+    place->newly_named = series->has_begun_again = true;
+
+    struct iot_memory *memory = iot_rhythm_remember(
+        &series->rhythm, iot_text_hash((const char *)&item->step, sizeof item->step));
+    if (memory && memory->round &&
+        (file->access != IOT_TO_CREATE || memory->file != file->hash ||
+         memory->time == file->serial)) {
+        round->count = 0;
+        series->ordinal = memory->round - 1;
+    } else if (memory) {
+        *memory =
+            (struct iot_memory){memory->key, series->ordinal + 1, file->hash, .time = file->serial};
+    }
+}
+
+/* For a call that can tell whether a round begins. */
+static void decide(struct iot_series *series, struct iot_item *item, uint64_t time,
+                   struct iot_place *place)
+{
+    struct iot_item *file = item->facts.file;
+    uint64_t before = series->serial;
+    if (!before)
+        begin_round(series, time, place);
+    if (item->in_step)
+        follow_step(series, item, time, place);
+    else if (before)
+        follow_rhythm(series, item, time, place);
+
+    bool container = item->kind == IOT_KIND_ITERATION && item != file;
+    if (container)
+        iot_rhythm_note(&series->rhythm, series->serial, item, idle_time(time));
+    if (container && !item->in_step && series->serial == before)
+        return;
+    stop_waiting(series);
+    if (!file->first_round) {
+        file->first_round = series->serial;
+        series->rhythm.file = file->hash;
+        series->rhythm.file_numbers = file->numbers;
+        series->rhythm.open_files++;
+    }
+}
+
+static void describe(const struct iot_series *series, struct iot_place *place)
+{
+    place->round = series->is_waiting ? 0 : series->serial;
+    place->ordinal = series->ordinal;
+    place->named = series->round.flags & IOT_DUMP_NAMED;
+    place->step = series->round.number;
+    place->pattern = series->pattern;
+}
+
+struct iot_place iot_rounds_begin(struct iot_item *item, enum iot_op op, uint64_t time)
+{
+    struct iot_place place = {0};
+    struct iot_series *series = item->facts.file->series;
+    if (!series || !iot_latch_take(&series->latch))
+        return place;
+    bool is_file = iot_item_is_file(item);
+    bool opens_file = is_file && op == IOT_OP_OPEN;
+    if (!series->serial)
+        decide(series, item->facts.file, time, &place);
+    if (opens_file ? item->access == IOT_TO_CREATE && !item->first_round
+                   : (op == IOT_OP_DEFINE || op == IOT_OP_WRITE) && item->facts.path) {
+        decide(series, item, time, &place);
+    } else if (op == IOT_OP_SYNC || op == IOT_OP_CLOSE) {
+        if (is_file)
+            stop_waiting(series);
+    } else if (!series->is_waiting && ((opens_file && !item->first_round) || item->unnamed ||
+                                       time >= series->round.last + IOT_PAUSE_NS)) {
+        series->is_waiting = true;
+        series->waiting = (struct iot_dump){.start = time};
+    }
+    place.under_way |= item->in_step && series->round.flags & IOT_DUMP_NAMED &&
+                       !place.newly_named && series->round.number == item->step;
+    describe(series, &place);
+    iot_latch_drop(&series->latch);
+    return place;
+}
+
+static void note_write(struct iot_series *series, const struct iot_item *item, uint64_t time)
+{
+    struct iot_rhythm *rhythm = &series->rhythm;
+    uint64_t family = item->kind == IOT_KIND_DATASET ? item->numbers.family : item->hash;
+    series->round.names |= UINT64_C(1) << (family >> 8) % 64;
+    rhythm->family = item->numbers.family;
+    rhythm->wrote_at = idle_time(time);
+    rhythm->wrote_settles = rhythm->settles;
+    iot_rhythm_note(rhythm, series->serial, item, rhythm->wrote_at);
+}
+
+static void settle(struct iot_series *series, const struct iot_item *file, struct iot_deed deed)
+{
+    series->rhythm.settles++;
+    if (deed.op == IOT_OP_CLOSE && file->first_round == series->serial) {
+        series->round.closed = deed.end;
+        series->rhythm.open_files -= series->rhythm.open_files > 0;
+    }
+}
+
+uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
+{
+    iot_rounds_pass(deed.end - deed.start);
+    struct iot_series *series = item->facts.file->series;
+    if (!series || !iot_latch_take(&series->latch))
+        return 0;
+    struct iot_dump *round = &series->round;
+    struct iot_dump *sum = series->is_waiting ? &series->waiting : round;
+    bool is_file = iot_item_is_file(item);
+    bool creates = is_file && deed.op == IOT_OP_OPEN && item->access == IOT_TO_CREATE;
+    sum->start = iot_min(sum->start, deed.start);
+    sum->last = iot_max(sum->last, deed.end);
+    sum->busy += deed.end - deed.start;
+    if (deed.op == IOT_OP_WRITE || (sum == round && deed.start < round->end + IOT_PAUSE_NS))
+        sum->end = iot_max(sum->end, deed.end);
+
+    if (deed.failed) {
+        sum->flags |= deed.op == IOT_OP_WRITE || creates ? IOT_DUMP_REFUSED : 0;
+        round->failed |= deed.fatal && round->count;
+        if (deed.op == IOT_OP_WRITE || deed.fatal)
+            atomic_fetch_add(&failed_calls, 1);
+        if (is_file && deed.op == IOT_OP_OPEN && item->first_round == series->serial)
+            series->rhythm.open_files -= series->rhythm.open_files > 0;
+    } else if (deed.op == IOT_OP_WRITE) {
+        sum->writes++;
+        sum->bytes += deed.bytes;
+        if (!item->unnamed)
+            note_write(series, item, deed.end);
+    }
+    series->created |= creates && !deed.failed;
+    if (is_file && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE))
+        settle(series, item, deed);
+    uint64_t failed = round->failed ? series->serial : 0;
+    iot_latch_drop(&series->latch);
+    return failed;
+}
+
+void iot_rounds_discard(const struct iot_item *file, uint64_t bytes)
+{
+    struct iot_series *series = file->series;
+    if (!iot_latch_take(&series->latch))
+        return;
+    series->round.bytes = iot_excess(series->round.bytes, bytes);
+    iot_latch_drop(&series->latch);
+}
+
+struct iot_place iot_rounds_name(struct iot_item *item, uint64_t time)
+{
+    struct iot_place place = {0};
+    struct iot_series *series = item->facts.file->series;
+    if (!series || !iot_latch_take(&series->latch))
+        return place;
+    bool wrote = series->is_waiting && series->waiting.writes;
+    decide(series, item, time, &place);
+    if (wrote)
+        note_write(series, item, time);
+    describe(series, &place);
+    iot_latch_drop(&series->latch);
+    return place;
+}
+
+void iot_rounds_each(iot_rounds_fn *visit, void *data)
+{
+    for (size_t i = 0; i < IOT_COUNT(all_series) && all_series[i]; i++) {
+        struct iot_series *series = all_series[i];
+        if (!iot_latch_take(&series->latch))
+            continue;
+        struct iot_dump latest = series->round;
+        if (series->is_waiting)
+            iot_dump_append(&latest, &series->waiting);
+        if (series->serial)
+            visit(series->pattern, series->hash, &series->earlier, &latest, data);
+        iot_latch_drop(&series->latch);
+    }
+}
+
+uint64_t iot_rounds_failed_calls(void)
+{
+    return IOT_GET(failed_calls);
+}
