@@ -1,9 +1,9 @@
 # Tracing unedited programs: the two modules that `iotimes run` preloads, and libiotimes-pmpi.
 binding_sources = \
-	src/preload/binding.c src/preload/binding.h \
-	src/preload/objects.c src/preload/objects.h
+	src/preload/bind/binding.c src/preload/bind/binding.h \
+	src/preload/bind/objects.c src/preload/bind/objects.h
 mpi_wrapper_sources = $(binding_sources) \
-	src/preload/mpi_calls.h src/preload/mpi_host.h src/preload/mpi_wrappers.c
+	src/preload/mpi/calls.h src/preload/mpi/host.h src/preload/mpi/wrappers.c
 
 if HAVE_MPI
 lib_LTLIBRARIES += libiotimes-pmpi.la
@@ -11,7 +11,7 @@ libiotimes_pmpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 libiotimes_pmpi_la_LDFLAGS = $(LIBRARY_VERSION)
 libiotimes_pmpi_la_LIBADD = libiotimes-mpi.la libiotimes.la $(MPI_LIBS)
 if HAVE_PRELOAD
-libiotimes_pmpi_la_SOURCES = $(mpi_wrapper_sources) src/preload/mpi_linked.c
+libiotimes_pmpi_la_SOURCES = $(mpi_wrapper_sources) src/preload/mpi/linked.c
 else
 libiotimes_pmpi_la_SOURCES = src/mpi/empty.c
 endif
@@ -23,19 +23,19 @@ pkglib_LTLIBRARIES += libiotimes-preload-hdf5.la
 # A module that cannot find the core would stop the program, as in an installation that was moved.
 preload_ldflags = -module -avoid-version -shared -Wl,-rpath,'$$ORIGIN/..'
 preload_cppflags = $(AM_CPPFLAGS) -DIOT_PRELOADED
-preload_sources = src/preload/core.c src/preload/core.h
+preload_sources = src/preload/bind/core.c src/preload/bind/core.h
 
 libiotimes_preload_hdf5_la_CPPFLAGS = $(preload_cppflags)
 libiotimes_preload_hdf5_la_CFLAGS = $(AM_CFLAGS) -fno-plt
 libiotimes_preload_hdf5_la_LDFLAGS = $(preload_ldflags)
 libiotimes_preload_hdf5_la_LIBADD = libiotimes.la
 libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
-	src/preload/hdf5_calls.c src/preload/hdf5_calls.h \
-	src/preload/hdf5_datasets.c src/preload/hdf5_datasets.h \
-	src/preload/hdf5_files.c src/preload/hdf5_files.h \
-	src/preload/hdf5_held.c src/preload/hdf5_held.h \
-	src/preload/hdf5_library.c src/preload/hdf5_library.h \
-	src/preload/hdf5_wrappers.c src/preload/hdf5_writes.c \
+	src/preload/hdf5/attributes.c src/preload/hdf5/call.h src/preload/hdf5/events.c \
+	src/preload/hdf5/files.c src/preload/hdf5/items.c src/preload/hdf5/items.h \
+	src/preload/hdf5/library.c src/preload/hdf5/library.h src/preload/hdf5/links.c \
+	src/preload/hdf5/objects.c src/preload/hdf5/sizes.c src/preload/hdf5/sizes.h \
+	src/preload/hdf5/table.h src/preload/hdf5/transfers.c \
+	src/preload/hdf5/variable.c src/preload/hdf5/variable.h src/preload/hdf5/wrappers.c \
 	src/preload/openpmd_path.c src/preload/openpmd_path.h \
 	src/preload/unseen.c
 
@@ -49,7 +49,7 @@ libiotimes_preload_mpi_la_CPPFLAGS = $(preload_cppflags)
 libiotimes_preload_mpi_la_LDFLAGS = $(preload_ldflags)
 libiotimes_preload_mpi_la_LIBADD = libiotimes.la
 libiotimes_preload_mpi_la_SOURCES = $(mpi_wrapper_sources) $(preload_sources) \
-	src/preload/mpi_preloaded.c
+	src/preload/mpi/preloaded.c
 endif
 endif
 

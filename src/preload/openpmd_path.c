@@ -1,6 +1,7 @@
 /* Takes paths apart. It calls neither HDF5 nor the core. */
 #include "preload/openpmd_path.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -31,8 +32,7 @@ static bool read_number(const char *digits, size_t count, uint64_t *number)
     return count > 0;
 }
 
-/* What follows a group in a path that lies in it or is it, or NULL. */
-static const char *below(const char *path, const char *group)
+const char *iot_path_below(const char *path, const char *group)
 {
     size_t length = strlen(group);
     return strncmp(path, group, length) == 0 && (path[length] == '/' || !path[length])
@@ -40,39 +40,44 @@ static const char *below(const char *path, const char *group)
                : NULL;
 }
 
-const char *iot_path_in_iteration(const char *path, uint64_t *iteration)
+/* What follows "/data/<iteration>" in a path, or NULL if it does not start so. */
+static const char *in_iteration(const char *path, uint64_t *iteration)
 {
-    const char *rest = below(path, "/data");
+    const char *rest = iot_path_below(path, "/data");
     if (!rest || !*rest++)
         return NULL;
     size_t count = strspn(rest, DIGITS);
-    return read_number(rest, count, iteration) ? below(rest + count, "") : NULL;
+    return read_number(rest, count, iteration) ? iot_path_below(rest + count, "") : NULL;
 }
 
 /* Attributes may be written last, so until they are there the usual groups count. */
 static const char *in_meshes(const char *rest, const struct iot_layout *layout)
 {
     if (layout->meshes[0])
-        return below(rest, layout->meshes);
-    return below(rest, "/fields") ? below(rest, "/fields") : below(rest, "/meshes");
+        return iot_path_below(rest, layout->meshes);
+    return iot_path_below(rest, "/fields") ? iot_path_below(rest, "/fields")
+                                           : iot_path_below(rest, "/meshes");
 }
 
-struct iot_meaning iot_path_meaning(char *path, const struct iot_layout *layout)
+struct iot_meaning iot_path_meaning(const char *path, const struct iot_layout *layout, char *parts,
+                                    size_t size)
 {
-    struct iot_meaning meaning = {.kind = IOT_KIND_DATASET, .name = path, .part = "0"};
-    const char *rest = iot_path_in_iteration(path, &meaning.iteration);
+    struct iot_meaning meaning = {.path = path[0] ? path : NULL, .kind = IOT_KIND_DATASET};
+    const char *rest = in_iteration(path, &meaning.step);
     if (!rest)
         return meaning;
-    const char *species = below(rest, layout->particles[0] ? layout->particles : "/particles");
+    const char *species =
+        iot_path_below(rest, layout->particles[0] ? layout->particles : "/particles");
     const char *record = species ? species : in_meshes(rest, layout);
-    meaning.openpmd = layout->openpmd;
+    meaning.in_step = layout->openpmd;
     if (!record || !*record++)
         return meaning;
 
-    meaning.openpmd = true;
+    meaning.in_step = true;
     meaning.kind = species ? IOT_KIND_SPECIES : IOT_KIND_FIELD;
-    meaning.name = record;
-    char *slash = strchr(path + (record - path), '/');
+    meaning.name = parts;
+    (void)snprintf(parts, size, "%s", record);
+    char *slash = strchr(parts, '/');
     if (slash) {
         *slash = '\0';
         meaning.part = slash + 1;
@@ -80,14 +85,13 @@ struct iot_meaning iot_path_meaning(char *path, const struct iot_layout *layout)
     return meaning;
 }
 
-bool iot_path_file_number(const char *path, uint64_t *number)
+void iot_layout_set(struct iot_layout *layout, const char *key, const char *text)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const char *end = strrchr(name, '.') ? strrchr(name, '.') : name + strlen(name);
-    while (end > name && !strchr(DIGITS, end[-1]))
-        end--;
-    const char *start = end;
-    while (start > name && strchr(DIGITS, start[-1]))
-        start--;
-    return read_number(start, (size_t)(end - start), number);
+    if (strcmp(key, "openPMD") == 0) {
+        layout->openpmd = true;
+        return;
+    }
+    char *group = strcmp(key, "meshesPath") == 0 ? layout->meshes : layout->particles;
+    group[0] = '\0';
+    iot_path_append(group, IOT_LAYOUT_SIZE, text);
 }

@@ -1,8 +1,8 @@
-/* What a dataset's path and its file's name mean in openPMD. */
+/* What a dataset's path means in openPMD. */
 #ifndef IOT_OPENPMD_PATH_H
 #define IOT_OPENPMD_PATH_H
 
-#include "core/kinds.h"
+#include "trace/io.h"
 
 enum { IOT_LAYOUT_SIZE = 256 };
 
@@ -13,24 +13,17 @@ struct iot_layout {
     char particles[IOT_LAYOUT_SIZE];
 };
 
-struct iot_meaning {
-    bool openpmd; /* it lies in an iteration */
-    uint64_t iteration;
-    enum iot_kind kind; /* field, species or dataset */
-    const char *name;
-    const char *part;
-};
+/* Takes in the root attribute "openPMD", "meshesPath" or "particlesPath". */
+void iot_layout_set(struct iot_layout *layout, const char *key, const char *text);
 
 /* Appends the parts of `more` to `path`, each after one slash, as far as they fit. */
 void iot_path_append(char *path, size_t size, const char *more);
 
-/* What follows "/data/<iteration>" in a path, or NULL if it does not start so. */
-const char *iot_path_in_iteration(const char *path, uint64_t *iteration);
+/* What follows a group in a path that lies in it or is it, or NULL. */
+const char *iot_path_below(const char *path, const char *group);
 
-/* The name and the part point into `path`, which is cut between them. */
-struct iot_meaning iot_path_meaning(char *path, const struct iot_layout *layout);
-
-/* The last number in a file's name, apart from its folder and extension. False if it has none. */
-bool iot_path_file_number(const char *path, uint64_t *number);
+/* `path` is absolute, or empty if there is none. The name and the part are kept in `parts`. */
+struct iot_meaning iot_path_meaning(const char *path, const struct iot_layout *layout, char *parts,
+                                    size_t size);
 
 #endif

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "core/settings.h"
-#include "preload/core.h"
-#include "preload/hdf5_calls.h"
-#include "preload/objects.h"
+#include "preload/bind/core.h"
+#include "preload/bind/objects.h"
+#include "preload/hdf5/call.h"
 
 static pid_t own_pid;
 static bool is_first;
@@ -70,7 +70,7 @@ __attribute__((destructor)) static void explain(void)
                  program_invocation_short_name);
     } else if (is_first && !iotimes_module_in_use() && !children_made_run()) {
         iot_tell("nothing was traced: %s %s", program_invocation_short_name,
-                 iot_hdf5.callers ? "opened no HDF5 file for writing"
+                 iot_hdf5.callers ? "opened no HDF5 file"
                                   : "called no shared HDF5 library, and no MPI that can be timed");
     }
 }

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "config.h"
-#include "preload/core.h"
-#include "preload/mpi_host.h"
-#include "preload/objects.h"
+#include "preload/bind/core.h"
+#include "preload/bind/objects.h"
+#include "preload/mpi/host.h"
 #include "trace/module.h"
 
 static bool is_our_mpi(iot_function *init)
@@ -48,7 +48,7 @@ static void tell_of_other_mpi(iot_function *init)
 static void *load_mpi_library(void)
 {
     struct iot_object core = {.path = ""};
-    iot_object_at((uintptr_t)iotimes_module_ticks, &core);
+    iot_object_at((uintptr_t)iotimes_module_in_use, &core);
     const char *slash = strrchr(core.path, '/');
     const char *suffix = strchrnul(slash ? slash : core.path, '.');
     char path[PATH_MAX];

@@ -1,9 +1,9 @@
 /* A linked program brings its own core, which may be another build's or a static one. */
-#include "preload/core.h"
+#include "preload/bind/core.h"
 
 #include <string.h>
 
-#include "preload/objects.h"
+#include "preload/bind/objects.h"
 #include "trace/module.h"
 
 const char *iot_core_trouble(void)

@@ -1,5 +1,5 @@
 /* Reads the headers and tables of loaded objects, in memory. */
-#include "preload/objects.h"
+#include "preload/bind/objects.h"
 
 #include <string.h>
 

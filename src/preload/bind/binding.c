@@ -1,5 +1,5 @@
 /* Repeats the dynamic linker's search for a symbol, leaving our wrappers out. */
-#include "preload/binding.h"
+#include "preload/bind/binding.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "preload/objects.h"
+#include "preload/bind/objects.h"
 
 enum { LINKER_STATUS = 127, RESERVE_SIZE = 64 * 1024 };
 

@@ -2,15 +2,15 @@
 #include <mpi.h>
 
 #include "mpi/adopt.h"
-#include "preload/mpi_host.h"
-#include "preload/objects.h"
+#include "preload/bind/objects.h"
+#include "preload/mpi/host.h"
 
 /* The compiler checks each call's number of arguments against MPI's own header. */
 #define ZERO(n) 0
 #define IOT_C_CALL(category, name, count)                                                          \
     _Static_assert(sizeof name(IOT_LIST_##count(ZERO)) == sizeof(int), #name);
 #define IOT_FORTRAN_CALL(category, name, count, extra)
-#include "preload/mpi_calls.h"
+#include "preload/mpi/calls.h"
 
 bool iot_mpi_is_timed(iot_function *init)
 {

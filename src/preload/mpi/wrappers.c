@@ -2,7 +2,7 @@
  * pointer, and is passed on as one machine word. So they are harmless in a program of any MPI. */
 #include <errno.h>
 
-#include "preload/mpi_host.h"
+#include "preload/mpi/host.h"
 #include "trace/module.h"
 
 /* The calls that are not timed: name, number of arguments. */
@@ -20,7 +20,7 @@ enum index {
 #undef X
 #define IOT_C_CALL(category, name, count) AT_##name,
 #define IOT_FORTRAN_CALL(category, name, count, extra) AT_##name,
-#include "preload/mpi_calls.h"
+#include "preload/mpi/calls.h"
         CALLS
 };
 
@@ -30,7 +30,7 @@ static const char *const names[CALLS] = {
 #undef X
 #define IOT_C_CALL(category, name, count) #name,
 #define IOT_FORTRAN_CALL(category, name, count, extra) #name,
-#include "preload/mpi_calls.h"
+#include "preload/mpi/calls.h"
 };
 
 /* A serial stand-in for MPI, as some solvers bring, has no PMPI_Init. */
@@ -90,7 +90,7 @@ IOT_OUTLINE struct entry enter(enum index index, enum iot_mpi_category category,
     TIMED(IOT_MPI_##category, name,                                                                \
           (IOT_LIST_##count(PARAMETER), IOT_LIST_##extra(EXTRA_PARAMETER)),                        \
           (IOT_LIST_##count(ARGUMENT), IOT_LIST_##extra(EXTRA_ARGUMENT)))
-#include "preload/mpi_calls.h"
+#include "preload/mpi/calls.h"
 
 #define X(name, count)                                                                             \
     IOTIMES_API int name(IOT_LIST_##count(PARAMETER))                                              \

@@ -1,9 +1,9 @@
 /* What differs between the two homes of the MPI wrappers: libiotimes-pmpi, which is linked with MPI
- * (mpi_linked.c), and the module of `iotimes run`, which is not (mpi_preloaded.c). */
+ * (linked.c), and the module of `iotimes run`, which is not (preloaded.c). */
 #ifndef IOT_MPI_HOST_H
 #define IOT_MPI_HOST_H
 
-#include "preload/binding.h"
+#include "preload/bind/binding.h"
 
 /* IOT_LIST_3(F) is F(1), F(2), F(3). */
 #define IOT_LIST_1(F) F(1)

@@ -1,0 +1,290 @@
+/* Files are opened, flushed and closed. A file closes with the last identifier that leads into it,
+ * of whatever type, or when HDF5 shuts down. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "preload/bind/core.h"
+#include "preload/bind/objects.h"
+#include "preload/hdf5/call.h"
+
+enum { LIBRARIES = 16 };
+
+static atomic_bool seen;
+static struct iot_item *newest; /* of the open files, each of which the list holds */
+
+/* A file identifier that the program has closed while a reference may still hold it. */
+static _Atomic hid_t lingering;
+
+static atomic_bool exiting; /* the process is in its exit handlers */
+static atomic_bool shutting_down;
+static struct iot_h5_call exit_call;
+
+__attribute__((constructor)) static void watch(void)
+{
+    if (iot_core_is_usable())
+        iotimes_io_watch();
+}
+
+bool iot_h5_was_seen(void)
+{
+    return IOT_GET(seen);
+}
+
+static void note_exit(void)
+{
+    exiting = true;
+}
+
+/* A library has registered its own exit handler by the time that it has opened a file, so this one
+ * runs before that. */
+static void watch_for_exit(const void *library)
+{
+    static const void *watched[LIBRARIES];
+    size_t i = 0;
+    iot_h5_lock();
+    while (i < LIBRARIES && watched[i] && watched[i] != library)
+        i++;
+    bool is_new = i < LIBRARIES && !watched[i];
+    if (is_new)
+        watched[i] = library;
+    iot_h5_unlock();
+    if (is_new)
+        (void)atexit(note_exit);
+}
+
+static void list_file(const void *library, struct iot_item *item)
+{
+    struct iot_h5_file *file = iot_h5_file(item);
+    iot_h5_lock();
+    file->library = library;
+    file->older = newest;
+    if (newest)
+        iot_h5_file(newest)->newer = item;
+    newest = iotimes_io_hold(item);
+    iot_h5_unlock();
+}
+
+/* False if it was not listed any more. The caller has a hold of its own. */
+static bool unlist_file(struct iot_item *item)
+{
+    struct iot_h5_file *file = iot_h5_file(item);
+    iot_h5_lock();
+    bool listed = file->library;
+    if (listed) {
+        *(file->newer ? &iot_h5_file(file->newer)->older : &newest) = file->older;
+        if (file->older)
+            iot_h5_file(file->older)->newer = file->newer;
+        file->library = NULL;
+    }
+    iot_h5_unlock();
+    if (listed)
+        iotimes_io_release(item);
+    return listed;
+}
+
+/* The newest open file of a library, held. One that is being written comes first. */
+static struct iot_item *any_open_file(const void *library)
+{
+    struct iot_item *found = NULL;
+    iot_h5_lock();
+    for (struct iot_item *item = newest; item; item = iot_h5_file(item)->older) {
+        const struct iot_h5_file *file = iot_h5_file(item);
+        if (file->library == library && (!found || !file->input))
+            found = item;
+        if (found == item && !file->input)
+            break;
+    }
+    iotimes_io_hold(found);
+    iot_h5_unlock();
+    return found;
+}
+
+/* The file has closed, in a call that may have been recorded as something else. */
+static void note_closed(const struct iot_h5_call *call, struct iot_item *file)
+{
+    if (unlist_file(file) && !(call->item == file && call->op == IOT_OP_CLOSE))
+        iot_h5_record_late(IOT_OP_CLOSE, file, 0);
+}
+
+static void bind_file(struct iot_h5_call *call, hid_t id)
+{
+    struct iot_item *file = iot_item_facts(call->item)->file;
+    if (iotimes_io_find(iot_h5_handle(call->h5, id)))
+        return;
+    iot_h5_file(file)->ids++;
+    iotimes_io_bind(iot_h5_handle(call->h5, id), iotimes_io_hold(file));
+}
+
+/* The folder, since the file may be gone by the time that its file system is looked up. */
+static void describe_folder(const char *name)
+{
+    char folder[IOT_PATH_SIZE];
+    const char *slash = strrchr(name, '/');
+    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - name) : 0, name);
+    iotimes_module_describe_output(folder);
+}
+
+static void opened(struct iot_h5_call *call, hid_t id)
+{
+    struct iot_h5_file *file = iot_h5_file(call->item);
+    file->access = iot_h5_read_access(call->h5, call->creation.list);
+    list_file(call->h5->library, call->item);
+    bind_file(call, id);
+    watch_for_exit(call->h5->library);
+    if (!file->input && call->depth)
+        describe_folder(iot_item_facts(call->item)->path);
+}
+
+static void start_run(struct iot_caller *h5)
+{
+    static atomic_bool started;
+    IOT_SET(seen, true);
+    if (iotimes_level() == 0 || atomic_exchange(&started, true))
+        return;
+    iot_h5_describe(h5);
+    if (!iot_program_has_own_run())
+        iotimes_module_init();
+}
+
+void iot_h5_file_open(struct iot_h5_call *call, const char *name, enum iot_access access,
+                      hid_t list)
+{
+    if (!name)
+        return;
+    start_run(call->h5);
+    iot_h5_call_begin(call, IOT_OP_OPEN, iot_h5_new_file(name, access), 0);
+    call->creation.list = list;
+    call->succeeded = call->item ? opened : NULL;
+}
+
+void iot_h5_file_again(struct iot_h5_call *call, hid_t id)
+{
+    call->item = iot_h5_find(call->h5, id);
+    call->succeeded = call->item ? bind_file : NULL;
+}
+
+/* Gives up the hold on an item for one on its file. */
+static struct iot_item *to_file(struct iot_item *item)
+{
+    struct iot_item *file = item ? iotimes_io_hold(iot_item_facts(item)->file) : NULL;
+    iotimes_io_release(item);
+    return file;
+}
+
+void iot_h5_file_flush(struct iot_h5_call *call, hid_t id)
+{
+    iot_h5_call_begin(call, IOT_OP_SYNC, to_file(iot_h5_get(call->h5, id)), 0);
+}
+
+static void drop_handle(struct iot_h5_call *call, hid_t result)
+{
+    if (result < 0 && !call->close.even_on_failure)
+        return;
+    struct iot_item *item = iot_item_facts(call->item)->file;
+    struct iot_h5_file *file = iot_h5_file(item);
+    iotimes_io_unbind(iot_h5_handle(call->h5, call->id));
+    if (call->close.type == IOT_ID_FILE && --file->ids == 0 && file->access.strong &&
+        iotimes_io_handles(item))
+        iotimes_io_unbind_all(call->h5->library, item);
+    if (!iotimes_io_handles(item))
+        note_closed(call, item);
+}
+
+static bool is_of_type(enum iot_id_type type, enum iot_id_type expected)
+{
+    if (expected == IOT_ID_OBJECT)
+        return type == IOT_ID_GROUP || type == IOT_ID_TYPE || type == IOT_ID_DATASET;
+    return type == expected || (expected == IOT_ID_ANY && type != IOT_ID_INVALID);
+}
+
+static void begin_close(struct iot_h5_call *call, struct iot_item *item, enum iot_id_type type)
+{
+    const struct iot_h5_file *file = iot_h5_file(item);
+    bool takes_all = type == IOT_ID_FILE && file->access.strong && file->ids == 1;
+    if (takes_all || iotimes_io_handles(item) == 1)
+        iot_h5_call_begin(call, IOT_OP_CLOSE, to_file(item), 0);
+    else if (type == IOT_ID_FILE)
+        iot_h5_call_begin(call, IOT_OP_SYNC, to_file(item), 0);
+    else if (type == IOT_ID_ATTRIBUTE)
+        call->item = item; /* it only frees memory */
+    else
+        iot_h5_call_begin(call, IOT_OP_CLOSE, item, 0);
+}
+
+/* HDF5 drops references itself, also while it shuts down, so it is asked only about known ones. */
+void iot_h5_close(struct iot_h5_call *call, hid_t id, enum iot_id_type expected)
+{
+    struct iot_item *item = iot_h5_find(call->h5, id);
+    if (!item)
+        return;
+    enum iot_id_type type = iot_h5_id_type(call->h5, id);
+    if (!is_of_type(type, expected) || IOT_H5(call->h5, H5Iget_ref)(id) != 1) {
+        if (type == IOT_ID_FILE)
+            lingering = id;
+        iotimes_io_release(item);
+        return;
+    }
+    call->id = id;
+    call->close.type = type;
+    call->close.even_on_failure = expected == IOT_ID_DATASET;
+    call->ended = drop_handle;
+    begin_close(call, item, type);
+}
+
+static void reference_destroyed(struct iot_h5_call *call, hid_t result)
+{
+    if (result >= 0 && iot_h5_id_type(call->h5, call->id) == IOT_ID_INVALID)
+        drop_handle(call, result);
+}
+
+/* A reference holds its file's identifier. Which file that is shows only afterwards. */
+void iot_h5_reference_destroy(struct iot_h5_call *call)
+{
+    call->id = lingering;
+    struct iot_item *item = iot_h5_find(call->h5, call->id);
+    if (!item || iot_h5_id_type(call->h5, call->id) != IOT_ID_FILE ||
+        IOT_H5(call->h5, H5Iget_ref)(call->id) != 1) {
+        iotimes_io_release(item);
+        return;
+    }
+    call->close.type = IOT_ID_FILE;
+    call->ended = reference_destroyed;
+    iot_h5_call_begin(call, IOT_OP_SYNC, to_file(item), 0);
+}
+
+/* Identifiers start over when the library is opened again. */
+static void forget_library(struct iot_h5_call *call, hid_t result)
+{
+    (void)result;
+    for (struct iot_item *file; (file = any_open_file(call->h5->library));) {
+        note_closed(call, file);
+        iotimes_io_release(file);
+    }
+    iotimes_io_unbind_all(call->h5->library, NULL);
+    iot_h5_events_forget(call->h5);
+    shutting_down = false;
+}
+
+void iot_h5_shut_down(struct iot_h5_call *call)
+{
+    shutting_down = true;
+    call->ended = forget_library;
+    iot_h5_call_begin(call, IOT_OP_CLOSE, any_open_file(call->h5->library), 0);
+}
+
+static void end_exit_call(void)
+{
+    iot_h5_call_end(&exit_call, 0);
+}
+
+/* HDF5's exit handler calls no H5close(), but it begins by asking for the error handler alone. A
+ * handler that is registered while another runs is the next to run. */
+void iot_h5_exit_sign(struct iot_h5_call *call, const void *data)
+{
+    if (!exiting || data || shutting_down ||
+        !iot_caller_has(call->h5, (uintptr_t)call->h5->library) || atexit(end_exit_call) != 0)
+        return;
+    iot_h5_call_init(&exit_call, call->h5, 0);
+    iot_h5_shut_down(&exit_call);
+}
