@@ -1,9 +1,10 @@
 # The tests of `iotimes run` and libiotimes-pmpi, and their benchmark.
-PRELOAD_TESTS = tests/preload/command.sh tests/preload/hdf5.sh tests/preload/mpi.sh \
-    tests/preload/real.sh
+PRELOAD_TESTS = tests/preload/command.sh tests/preload/hdf5.sh tests/preload/bytes.sh \
+    tests/preload/closes.sh tests/preload/dumps.sh tests/preload/harmless.sh \
+    tests/preload/modern.sh tests/preload/mpi.sh tests/preload/real.sh
 TESTS += $(PRELOAD_TESTS)
-EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk \
-    tests/preload/output.h tests/preload/loader.c tests/preload/weak.c \
+EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk tests/preload/spy.c \
+    tests/preload/output.h tests/preload/loader.c tests/preload/weak.c tests/preload/modern.c \
     tests/preload/held.py tests/preload/write.py tests/bench/wrappers.sh
 
 UNEDITED_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS)
@@ -30,7 +31,16 @@ endif
 
 if HAVE_PRELOAD
 if HAVE_HDF5
-check_PROGRAMS += tests/preload/serial tests/preload/parallel tests/preload/linked
+check_PROGRAMS += tests/preload/serial tests/preload/parallel tests/preload/linked \
+    tests/preload/bytes tests/preload/closes tests/preload/dumps tests/preload/referenced
+tests_preload_bytes_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_bytes_LDADD = $(UNEDITED_LIBS)
+tests_preload_closes_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_closes_LDADD = $(UNEDITED_LIBS)
+tests_preload_dumps_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_dumps_LDADD = $(UNEDITED_LIBS)
+tests_preload_referenced_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_referenced_LDADD = $(UNEDITED_LIBS)
 tests_preload_serial_CPPFLAGS = $(UNEDITED_CPPFLAGS)
 tests_preload_serial_LDADD = $(UNEDITED_LIBS)
 tests_preload_parallel_CPPFLAGS = $(UNEDITED_CPPFLAGS)

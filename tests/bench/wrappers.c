@@ -57,7 +57,7 @@ static write_fn *find_bare_write(void)
 {
     Dl_info library;
     write_fn *bare = NULL;
-    if (dladdr(dlsym(RTLD_DEFAULT, "H5Dread"), &library))
+    if (dladdr(dlsym(RTLD_DEFAULT, "H5Screate"), &library))
         *(void **)&bare = dlsym(dlopen(library.dli_fname, RTLD_LAZY), "H5Dwrite");
     return bare;
 }

@@ -48,14 +48,25 @@ at_least() {
     ok "$1" awk -v number="$2" -v least="$3" 'BEGIN { exit number + 0 < least + 0 }'
 }
 
+# below DESCRIPTION NUMBER LIMIT
+below() {
+    ok "$1" awk -v number="$2" -v limit="$3" 'BEGIN { exit number == "" || number + 0 >= limit + 0 }'
+}
+
 # events [RANK] prints the descriptions in a trace, without their indent.
 events() {
     sed -e 1d -e '/^#/d' "$latest/trace.${1:-0}.txt" | cut -f 3- | tr -d '\t'
 }
 
-# iterations prints the numbers of rank 0's, on one line.
-iterations() {
-    events 0 | sed -n 's/^Beginning iteration //p' | xargs
+# dumps COLUMN... prints those columns of each dump in summary.csv, with commas between dumps.
+dumps() {
+    total dump "$@" | paste -s -d , -
+}
+
+# moved PHASE prints the name and bytes of every row of summary.csv that has some in that phase.
+moved() {
+    awk -F , -v phase="$1" '$1 ~ /^(field|species|dataset)$/ && $3 == phase && $5 > 0 { print $2, $5 }' \
+        "$latest/summary.csv" | sort
 }
 
 # written prints what the report tool finds in the traces: iteration, kind, name, part and bytes.
@@ -75,4 +86,22 @@ compile() {
     compile_source=$IOT_SRC/tests/preload/$2
     shift 2
     $IOT_CC -std=c11 -D_GNU_SOURCE -pthread -o "$compile_program" "$compile_source" "$@" >compile.log 2>&1
+}
+
+# compile_newer PROGRAM SOURCE FLAG... builds one with a serial HDF5 of 1.14 or later, if there is
+# one. A Python that has h5py from conda has the headers of its HDF5 too.
+compile_newer() {
+    for newer in $IOT_H5PY_PYTHONS; do
+        newer=${newer%/bin/*}
+        grep -qs H5Dwrite_multi "$newer/include/H5Dpublic.h" || continue
+        compile "$@" "-I$newer/include" "-L$newer/lib" -lhdf5 "-Wl,-rpath,$newer/lib"
+        return
+    done
+    return 1
+}
+
+# spied ARGUMENT... is `traced` with ./spy.so behind the module. $stdout has what that saw.
+spied() {
+    LD_PRELOAD=$PWD/spy.so traced "$@"
+    stdout=$(echo "$stdout" | xargs)
 }

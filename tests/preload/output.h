@@ -2,6 +2,7 @@
 #ifndef OUTPUT_H
 #define OUTPUT_H
 
+#include <stdbool.h>
 #include <string.h>
 #include <time.h>
 
@@ -41,6 +42,24 @@ static inline hid_t create_dataset(hid_t parent, const char *path, hid_t type)
     return dataset;
 }
 
+/* It can grow. With a filter of 0 it has none. */
+static inline hid_t create_chunked(hid_t file, const char *path, H5Z_filter_t filter, bool cached)
+{
+    hid_t space = H5Screate_simple(1, (hsize_t[]){LENGTH}, (hsize_t[]){H5S_UNLIMITED});
+    hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_chunk(creation, 1, (hsize_t[]){LENGTH});
+    if (filter)
+        H5Pset_filter(creation, filter, 0, 0, NULL);
+    if (!cached)
+        H5Pset_chunk_cache(access, 0, 0, 0);
+    hid_t dataset = H5Dcreate2(file, path, H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, creation, access);
+    H5Pclose(access);
+    H5Pclose(creation);
+    H5Sclose(space);
+    return dataset;
+}
+
 static inline herr_t write_all(hid_t dataset)
 {
     return H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
@@ -75,6 +94,23 @@ static inline void write_text(hid_t object, const char *name, const char *text)
     H5Aclose(attribute);
     H5Sclose(space);
     H5Tclose(type);
+}
+
+/* What a program can do, by name. A list ends with NULL. */
+struct act {
+    const char *name;
+    void (*act)(void);
+};
+
+static inline int perform(const struct act *acts, int argc, char **argv)
+{
+    for (; argc == 2 && acts->name; acts++) {
+        if (strcmp(argv[1], acts->name) == 0) {
+            acts->act();
+            return 0;
+        }
+    }
+    return 2;
 }
 
 #endif

@@ -7,87 +7,20 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "../faults/chance.h"
 #include "output.h"
 
 static void plain(void)
 {
     for (int i = 0; i < 2; i++) {
         hid_t file = create_file(i ? "b.h5" : "a.h5");
-        write_dataset(file, "group//./values");
+        hid_t dataset = create_dataset(file, "group//./values", H5T_NATIVE_DOUBLE);
+        write_all(dataset);
+        write_text(dataset, "unit", "m");
+        H5Dclose(dataset);
         pause_program();
         H5Fflush(file, H5F_SCOPE_LOCAL);
         H5Fclose(file);
     }
-}
-
-static hid_t create_chunked(hid_t file, const char *path, H5Z_filter_t filter)
-{
-    hid_t space = H5Screate_simple(1, (hsize_t[]){LENGTH}, (hsize_t[]){H5S_UNLIMITED});
-    hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
-    H5Pset_chunk(creation, 1, (hsize_t[]){LENGTH});
-    if (filter)
-        H5Pset_filter(creation, filter, 0, 0, NULL);
-    hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
-    H5Pset_chunk_cache(access, 0, 0, 0);
-    return H5Dcreate2(file, path, H5T_NATIVE_DOUBLE, space, H5P_DEFAULT, creation, access);
-}
-
-static void sizes(void)
-{
-    hid_t file = create_file("a.h5");
-    hid_t part = create_dataset(file, "part", H5T_NATIVE_DOUBLE);
-    write_part(part, 5, 10, H5P_DEFAULT);
-    write_part(part, 0, 0, H5P_DEFAULT);
-    write_all(create_dataset(file, "narrowed", H5T_NATIVE_FLOAT));
-
-    hid_t points = H5Dget_space(part);
-    hid_t picked = create_dataset(file, "points", H5T_NATIVE_DOUBLE);
-    for (size_t count = 1; count <= 2; count++) {
-        H5Sselect_elements(points, H5S_SELECT_SET, count, (hsize_t[]){3, 7});
-        H5Dwrite(picked, H5T_NATIVE_DOUBLE, H5S_ALL, points, H5P_DEFAULT, values);
-    }
-
-    hid_t grown = create_chunked(file, "grown", 0);
-    write_all(grown);
-    H5Dset_extent(H5Dopen2(file, "grown", H5P_DEFAULT), (hsize_t[]){2 * (hsize_t)LENGTH});
-    write_all(grown);
-#if H5_VERSION_GE(1, 10, 3)
-    H5Dwrite_chunk(create_chunked(file, "chunk", 0), H5P_DEFAULT, 0, (hsize_t[]){0}, 800, values);
-#endif
-
-    hid_t late = create_dataset(file, NULL, H5T_NATIVE_DOUBLE);
-    write_all(late);
-    H5Olink(late, file, "late", H5P_DEFAULT, H5P_DEFAULT);
-    H5Lmove(file, "late", file, "moved", H5P_DEFAULT, H5P_DEFAULT);
-    write_part(late, 0, 1, H5P_DEFAULT);
-    H5close();
-
-    /* Identifiers start over, and the first dataset gets the one that "part" had. */
-    file = H5Fopen("a.h5", H5F_ACC_RDWR, H5P_DEFAULT);
-    write_all(H5Dopen2(file, "narrowed", H5P_DEFAULT));
-}
-
-static void modern(void)
-{
-#if H5_VERSION_GE(1, 14, 0)
-    hid_t none = H5P_DEFAULT;
-    hid_t events = H5EScreate();
-    hid_t file = H5Fcreate_async("a.h5", H5F_ACC_TRUNC, none, none, events);
-    hid_t space = H5Screate_simple(1, (hsize_t[]){LENGTH}, NULL);
-    hid_t types[] = {H5T_NATIVE_DOUBLE, H5T_NATIVE_DOUBLE};
-    hid_t sets[] = {H5Dcreate_async(file, "one", types[0], space, none, none, none, events),
-                    create_dataset(file, "two", H5T_NATIVE_FLOAT)};
-    hid_t all[] = {H5S_ALL, H5S_ALL};
-    const void *data[] = {values, values};
-    H5Dwrite_async(sets[0], types[0], H5S_BLOCK, H5S_ALL, none, values, events);
-    H5Dwrite_multi(2, sets, types, all, all, none, data);
-    H5Dwrite_multi_async(2, sets, types, all, all, none, data, events);
-    H5Fflush_async(file, H5F_SCOPE_LOCAL, events);
-    H5Dclose_async(sets[0], events);
-    H5Dclose(sets[1]);
-    H5Fclose_async(file, events);
-#endif
 }
 
 static void write_iteration(hid_t file, const char *path)
@@ -127,13 +60,16 @@ static void own_file(void)
 
 static void attributes(void)
 {
-    hid_t file = create_file("fields_1.h5");
-    for (int i = 0; i < 1000; i++) {
-        char name[16];
-        (void)snprintf(name, sizeof name, "%d", i);
-        write_text(file, name, "text");
-    }
-    write_dataset(file, "/data/1/fields/E/x");
+    hid_t file = create_file("a.h5");
+    hid_t dataset = create_dataset(file, "values", H5T_NATIVE_DOUBLE);
+    hid_t group = H5Gcreate2(file, "group", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    write_all(dataset);
+    write_text(group, "on the group", "text");
+    write_text(dataset, "on the dataset", "text");
+    H5Lcreate_soft("/values", group, "link", H5P_DEFAULT, H5P_DEFAULT);
+    H5Adelete_by_name(file, "values", "on the dataset", H5P_DEFAULT);
+    H5Gclose(group);
+    H5Dclose(dataset);
     H5Fclose(file);
 }
 
@@ -145,52 +81,6 @@ static void in_turn(void)
     write_dataset(files[0], "third");
     H5Fclose(files[1]);
     H5Fclose(files[0]);
-}
-
-/* Only the last of its three closes is the file's. */
-static void shared(void)
-{
-    hid_t file = create_file("a.h5");
-    write_dataset(file, "first");
-    H5Fclose(H5Iget_file_id(file));
-    H5Iinc_ref(file);
-    H5Fclose(file);
-    write_dataset(file, "second");
-    H5Fclose(file);
-}
-
-/* Many writes in a row, and now and then whatever must interrupt the quick path for them. */
-static void streak(void)
-{
-    enum { SETS = 6 };
-    hid_t files[] = {create_file("a.h5"), create_file("b.h5")};
-    hid_t sets[SETS] = {create_chunked(files[0], "grown", 0),
-                        create_dataset(files[0], "same", H5T_NATIVE_DOUBLE),
-                        create_dataset(files[0], "narrow", H5T_NATIVE_FLOAT),
-                        create_dataset(files[0], NULL, H5T_NATIVE_DOUBLE),
-                        create_dataset(files[1], "same", H5T_NATIVE_DOUBLE),
-                        create_dataset(files[0], "/data/0/fields/E/x", H5T_NATIVE_DOUBLE)};
-    uint64_t state = 1;
-    for (unsigned i = 0; i < 5000; i++) {
-        hid_t set = sets[chance(&state, chance(&state, 8) ? 3 : SETS)];
-        char name[16];
-        (void)snprintf(name, sizeof name, "%u", i);
-        unsigned choice = chance(&state, 60);
-        if (choice == 0)
-            H5Dset_extent(sets[0], (hsize_t[]){LENGTH - chance(&state, 10)});
-        else if (choice == 1)
-            write_text(files[0], name, "text");
-        else if (choice == 2)
-            H5Dflush(set);
-        else if (choice == 3)
-            H5Fclose(create_file("c.h5"));
-        else if (i == 2500)
-            H5Lmove(files[0], "narrow", files[0], "moved", H5P_DEFAULT, H5P_DEFAULT);
-        else if (choice < 20)
-            write_part(set, 0, choice, H5P_DEFAULT);
-        else
-            write_all(set);
-    }
 }
 
 static void *write_in_thread(void *file)
@@ -252,7 +142,18 @@ static void errors(void)
     show("closed space", H5Dwrite(dataset, type, space, space, none, values));
     show("no dataset", write_all(file));
     show("no list", H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, file, values));
+    show("no type", H5Dwrite(dataset, space, H5S_ALL, H5S_ALL, none, values));
+    show("no such group", H5Gopen2(file, "missing", none));
+    show("no such attribute", H5Aopen(file, "missing", none));
+    show("no such source", H5Ocopy(file, "missing", file, "copy", none, none));
+    show("copy", H5Ocopy(file, "data", file, "copy", none, none));
+    show("no such link", H5Lmove(file, "missing", file, "other", none, none));
+    show("no visitor", H5Giterate(file, ".", NULL, NULL, NULL));
+    show("closed as a group", H5Gclose(dataset));
     show("close", H5Dclose(dataset));
+    dataset = H5Dopen2(file, "/data/1/fields/E", none);
+    show("write of an opened one", write_all(dataset));
+    show("close as an object", H5Oclose(dataset));
     show("closed dataset", write_all(dataset));
     show("flush of nothing", H5Fflush(-1, H5F_SCOPE_LOCAL));
     show("reference to nothing", H5Idec_ref(dataset));
@@ -273,31 +174,44 @@ static void killed(void)
 {
     const H5Z_class2_t filter = {H5Z_CLASS_T_VERS, H5Z_FILTER_RESERVED, 1, 1, "die", .filter = die};
     H5Zregister(&filter);
-    write_all(create_chunked(create_file("a.h5"), "stuck", filter.id));
+    write_all(create_chunked(create_file("a.h5"), "stuck", filter.id, false));
 }
 
 static void reads(void)
 {
+    double read[LENGTH];
+    char text[8];
     hid_t file = H5Fopen("a.h5", H5F_ACC_RDONLY, H5P_DEFAULT);
-    H5Fflush(file, H5F_SCOPE_LOCAL);
+    hid_t dataset = H5Dopen2(file, "group/values", H5P_DEFAULT);
+    hid_t attribute = H5Aopen(dataset, "unit", H5P_DEFAULT);
+    H5Aread(attribute, H5Aget_type(attribute), text);
+    H5Aclose(attribute);
+    H5Dread(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, read);
+    H5Dclose(dataset);
+    H5Fclose(file);
+}
+
+/* The attribute that "series" wrote is read, as a program that appends would. */
+static void appends(void)
+{
+    char text[16];
+    hid_t file = H5Fopen("series.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    hid_t attribute = H5Aopen_by_name(file, "/", "meshesPath", H5P_DEFAULT, H5P_DEFAULT);
+    H5Aread(attribute, H5Aget_type(attribute), text);
+    H5Aclose(attribute);
+    H5Dclose(H5Dopen2(file, "/data/100/grids/rho", H5P_DEFAULT));
+    H5Gclose(H5Gopen2(file, "/data/200", H5P_DEFAULT));
+    pause_program();
+    write_dataset(file, "/data/300/grids/rho");
     H5Fclose(file);
 }
 
 int main(int argc, char **argv)
 {
-    static const struct {
-        const char *name;
-        void (*act)(void);
-    } acts[] = {{"plain", plain},   {"sizes", sizes},           {"modern", modern},
-                {"series", series}, {"own-file", own_file},     {"in-turn", in_turn},
-                {"others", others}, {"errors", errors},         {"killed", killed},
-                {"reads", reads},   {"attributes", attributes}, {"shared", shared},
-                {"streak", streak}};
-    for (size_t i = 0; argc == 2 && i < sizeof acts / sizeof acts[0]; i++) {
-        if (strcmp(argv[1], acts[i].name) == 0) {
-            acts[i].act();
-            return 0;
-        }
-    }
-    return 2;
+    static const struct act acts[] = {
+        {"plain", plain},     {"series", series}, {"own-file", own_file},
+        {"in-turn", in_turn}, {"others", others}, {"errors", errors},
+        {"killed", killed},   {"reads", reads},   {"attributes", attributes},
+        {"appends", appends}, {NULL, NULL}};
+    return perform(acts, argc, argv);
 }

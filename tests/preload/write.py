@@ -15,3 +15,9 @@ with h5py.File("series.h5", "w") as file:
     for iteration in 100, 200:
         file[f"data/{iteration}/grids/E/x"] = numpy.zeros(100)
         file.create_dataset(f"data/{iteration}/particles/e/id", data=numpy.zeros(10, "u8"))
+
+with h5py.File("more.h5", "w") as file:
+    file["texts"] = ["12345", "678"]
+    file.copy(h5py.File("plain.h5")["x"], "copy")
+    file[file["copy/y"].ref][:3] = 1
+    assert file["texts"][1] == b"678"
