@@ -11,7 +11,7 @@ is "the manual lists every folder" "$(sort order)" "$(cd "$IOT_SRC/src" && print
 while read -r folder; do
     echo "$folder" >>allowed
     is "src/$folder includes nothing from further down" \
-        "$(cat "$IOT_SRC/src/$folder"/*.[ch] |
+        "$(find "$IOT_SRC/src/$folder" -name '*.[ch]' -exec cat {} + |
             sed -n -e 's/^#include "\([a-z0-9]*\)\/.*/\1/p' -e "s/^#include.*/$folder/p" |
             sort -u | outside allowed)" none
 
@@ -26,4 +26,11 @@ while read -r folder; do
     is "and calls nothing from there" \
         "$(nm -u "$@" | awk '$2 ~ /^iot/ { print $2 }' | sort -u | outside defined)" none
 done <order
+
+for path in "$IOT_SRC"/src/preload/*/; do
+    folder=$(basename "$path")
+    printf '%s\n' bind "$folder" >allowed
+    is "src/preload/$folder includes no other back end" \
+        "$(cat "$path"*.[ch] | sed -n 's/^#include "preload\/\([a-z0-9]*\)\/.*/\1/p' | outside allowed)" none
+done
 done_testing

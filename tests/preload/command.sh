@@ -11,7 +11,7 @@ for wrong in --bogus --level=3 --ranks=last '--ranks=1,' --precision=s --max-fil
     traced "$wrong" touch started
     like "$wrong is refused" "$(told)" "^2 .*${wrong%%=*}"
 done
-not_ok "and the program is not started" test -e started
+is "and the program is not started" "$status $(existing started)" "2 none"
 traced --level
 is "an option needs its value" "$(told)" "2 --level needs a value"
 traced ./missing
@@ -49,9 +49,10 @@ is "arguments arrive as they were" "$stdout" '<--level><><a b><*>'
 is "so does standard input" "$(echo text | "$iotimes" run cat 2>/dev/null)" text
 traced sh -c 'ls | cat; exit 7'
 is "the exit status is the program's" "$status" 7
-not_ok "a shell and its children leave no files" test -e iotimes-out
+is "a shell and its children leave no files" "$status $(existing iotimes-out)" "7 none"
 traced cat /proc/self/maps
-unlike "and load neither MPI nor HDF5" "$stdout" '/lib(mpi|hdf5|iotimes-mpi)'
+like "a program loads the module" "$stdout" libiotimes-preload-hdf5
+unlike "but neither MPI nor HDF5" "$stdout" '/lib(mpi|hdf5|iotimes-mpi)'
 traced true
 like "a program that shows nothing is told why" "$(told)" '^0 nothing was traced: true called no shared HDF5'
 

@@ -54,6 +54,7 @@ below() {
 }
 
 # events [RANK] prints the descriptions in a trace, without their indent.
+# shellcheck disable=SC2120
 events() {
     sed -e 1d -e '/^#/d' "$latest/trace.${1:-0}.txt" | cut -f 3- | tr -d '\t'
 }

@@ -58,7 +58,7 @@ fi
 traced_job 3 "$programs/parallel"
 is "a parallel HDF5 job makes one run" "$(told) $(runs)" "0 1"
 is "with every rank's bytes" "$(total dataset,/exact,flush calls bytes ranks)" "6 480 3"
-is "a rank's own file does not shift the numbers of shared ones" "$(iterations)" "0 0 1"
+is "and a rank's own empty file is no dump" "$(total job,,output bytes) $(grep -c '^dump,log' $latest/summary.csv)" "720 0"
 # From 1.14 on, HDF5 converts collectively unless selection I/O is off, and names that too.
 like "a write that was not collective is in the summary, and no other" \
     "$(grep ^not-collective $latest/summary.csv | cut -d , -f 2-6 | xargs)" \
@@ -76,7 +76,7 @@ traced_job 2 "$programs/linked"
 is "a program that starts its own runs keeps them" "$(told) $(runs) $(total run,,total ranks)" "0 2 1"
 is "its dump is not traced twice, and its other output is traced" "$(written)" "0 dataset /state 0 800
 7 field E 0 800"
-unlike "no iteration is left unfinished" "$("$iotimes" report)" incomplete
+unlike "no iteration is left unfinished" "$(answer "$iotimes" report)" incomplete
 
 # Rank 1 stays away until there is a file "arrive".
 rm -rf iotimes-out
@@ -85,7 +85,7 @@ while kill -0 $! 2>/dev/null && ! { grep -qs 'stall: rank=0 .* phase=open' hung.
     grep -qs 'Opening file' $latest/trace.0.txt; }; do
     sleep 0.1
 done
-is "a rank that hangs while it opens a file shows that" "$(events)" "Opening file a.h5"
+is "a rank that hangs while it opens a file shows that" "$(events | tail -n 1)" "Opening file a.h5"
 like "also in its stall line" "$(cat hung.log)" 'stall: rank=0 .* phase=open'
 : >arrive
 wait $!
@@ -97,7 +97,9 @@ dump() {
     echo "$status $(runs)"
     events
 }
-is "the plugin is not traced twice" "$(dump "$iotimes" run)" "$(dump)"
+bare=$(dump)
+like "the plugin traces itself" "$(echo "$bare" | xargs)" '^0 1 .*Beginning iteration'
+is "and is not traced twice" "$(dump "$iotimes" run)" "$bare"
 
 if ! have sanitizer; then
     traced_job 2 sh -c "$programs/parallel; true"

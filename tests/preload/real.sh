@@ -13,22 +13,26 @@ for python in $IOT_H5PY_PYTHONS; do
     fi
     reader=$python
     traced "$python" -B "$IOT_SRC/tests/preload/write.py"
-    is "h5py on HDF5 $version: every dataset has its name and bytes" "$(told) $(written)" "0 0 dataset /x/y 0 800
-0 dataset /z 0 80
-1 dataset /x/y 0 40
-100 field E x 800
+    is "h5py on HDF5 $version: every dataset has its name and bytes" "$(told) $(moved flush)" "0 (unnamed) 24
+/copy 800
+/texts 8
+/x/y 840
+/z 80
+E 1600
+e 160"
+    is "also in its openPMD iteration" "$(written | grep -E 'field|species')" "100 field E x 800
 100 species e id 80
 200 field E x 800
 200 species e id 80"
-    is "and every file is closed" "$(iterations) $(events | grep -c ^Closing)" "0 1 100 200 3"
+    is "and what it reads" "$(moved read)" "/texts 3"
+    is "every file that it writes is closed" "$(events | grep -c '^Closing file')" 4
     like "by h5py's own HDF5" "$(cat $latest/run.json)" "\"hdf5\": \"$version\""
 done
 
 if have "$IOT_WARPX" && have samples && [ -n "$reader" ]; then
     OMP_NUM_THREADS=1 traced "$IOT_WARPX" "$IOT_SAMPLES/warpx-3d.inputs"
-    is "WarpX dumps iterations 0, 2 and 4" "$(told) $(iterations)" "0 0 2 4"
-    is "of E, B, rho and electrons" "$(grep ',flush,' $latest/summary.csv | cut -d , -f 1,2 | xargs)" \
-        "field,B field,E field,rho species,electrons"
+    is "WarpX dumps iterations 0, 2 and 4" "$(told) $(dumps iteration)" "0 0,2,4"
+    is "of E, B, rho and electrons" "$(moved flush | cut -d ' ' -f 1 | xargs)" "B E electrons rho"
     "$reader" -B "$IOT_SRC/tests/preload/held.py" diags/d/*.h5 | sort >held
     is "each component has the bytes that the files hold" "$(written)" "$(cat held)"
     like "and so has the run" "$(cat $latest/run.json)" \
