@@ -6,7 +6,6 @@
 #include <hdf5.h>
 
 #include "state.h"
-#include "trace/module.h"
 
 enum { BATCH = 1 << 20 };
 
@@ -125,7 +124,6 @@ bool state_verify(struct state *state, const char *path)
     struct reader reader = {
         .state = state, .path = path, .found = malloc(bytes), .expected = malloc(bytes)};
     bool same = false;
-    iotimes_module_claim(1);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     /* Through MPI-IO, which needs no file locks: many parallel file systems have none. */
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
@@ -139,7 +137,6 @@ bool state_verify(struct state *state, const char *path)
         same = verify_all(&reader);
     H5Fclose(reader.file);
     H5Pclose(access);
-    iotimes_module_claim(0);
     free(reader.found);
     free(reader.expected);
     return same;
