@@ -3,13 +3,13 @@ core_shell_tests = \
 	tests/integration/trace.sh tests/integration/regions.sh tests/integration/steps.sh \
 	tests/integration/documents.sh tests/integration/nvtx.sh tests/integration/info.sh \
 	tests/integration/ranks.sh tests/integration/summary.sh tests/integration/manual.sh \
-	tests/integration/layers.sh
+	tests/integration/layers.sh tests/integration/rounds.sh
 TESTS += $(core_shell_tests)
 EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/columns.awk
 
 if ENABLED
 unit_tests = tests/unit/apart tests/unit/clock tests/unit/level tests/unit/quick tests/unit/steady \
-    tests/unit/threads
+    tests/unit/spans tests/unit/threads
 TESTS += $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 tests_unit_apart_CPPFLAGS = $(TEST_CPPFLAGS)
@@ -20,13 +20,16 @@ tests_unit_level_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_level_LDADD = $(TAP_LIBS) libiotimes.la
 tests_unit_quick_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_quick_LDADD = $(TAP_LIBS) libiotimes.la
+tests_unit_spans_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_unit_spans_LDADD = $(TAP_LIBS) libiot-core.la
 tests_unit_steady_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_steady_LDADD = $(TAP_LIBS) libiotimes.la
 tests_unit_threads_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_threads_LDADD = $(TAP_LIBS) libiotimes.la
 
 check_LTLIBRARIES += tests/integration/libdrive.la
-tests_integration_libdrive_la_SOURCES = tests/integration/drive.c tests/integration/drive.h
+tests_integration_libdrive_la_SOURCES = tests/integration/drive.c tests/integration/drive-io.c \
+    tests/integration/drive.h
 check_PROGRAMS += tests/integration/drive-serial
 tests_integration_drive_serial_LDADD = tests/integration/libdrive.la libiotimes.la
 

@@ -2,7 +2,8 @@
 FAULT_TESTS = tests/faults/killed.sh tests/faults/pressure.sh tests/faults/resources.sh \
     tests/faults/forks.sh tests/faults/order.sh tests/faults/folders.sh tests/faults/clocks.sh \
     tests/faults/stalls.sh tests/faults/many-ranks.sh tests/faults/property.sh \
-    tests/faults/fuzzed.sh tests/faults/scale.sh tests/faults/interrupted.sh
+    tests/faults/fuzzed.sh tests/faults/scale.sh tests/faults/interrupted.sh \
+    tests/faults/schedules.sh
 TESTS += $(FAULT_TESTS)
 EXTRA_DIST += $(FAULT_TESTS) tests/faults/lib.sh tests/faults/audit.awk tests/faults/agree.awk \
     tests/faults/fuzz_settings.txt tests/faults/fuzz_summary.txt
@@ -43,6 +44,10 @@ endif
 check_PROGRAMS += tests/faults/scripted
 tests_faults_scripted_LDFLAGS = -no-install
 tests_faults_scripted_LDADD = libiotimes.la
+
+check_PROGRAMS += tests/faults/schedule
+tests_faults_schedule_LDFLAGS = -no-install
+tests_faults_schedule_LDADD = libiotimes.la
 
 check_PROGRAMS += tests/faults/scale
 tests_faults_scale_CPPFLAGS = $(TEST_CPPFLAGS)

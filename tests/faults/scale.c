@@ -187,7 +187,8 @@ static void check_shared_names(void)
 
     own.received = 0;
     iotimes_finalize();
-    is_int(own.received, 2 * 17, "rank 0 hears from 17 ranks");
+    is_int(own.received, 3 * 17,
+           "rank 0 hears from 17 ranks: of their totals, and that they have no spans");
     ok(iot_text_load(&result, "iotimes-out/latest/summary.csv"), "and writes the summary");
     like(iot_text_string(&result), "^run,,total,100000,[0-9]+,100000,", "which covers every rank");
     like(iot_text_string(&result),

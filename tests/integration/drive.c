@@ -27,7 +27,7 @@ static uint64_t number(const char *word)
 }
 
 /* Without strtod, so that scripts mean the same in every locale. */
-static void advance(const char *ms)
+void drive_advance(const char *ms)
 {
     bool back = *ms == '-';
     char *rest = NULL;
@@ -160,8 +160,8 @@ static bool run_command(char *text, int rank, bool (*more)(char **words))
     for (size_t i = 1; i < WORDS && (word = strtok_r(NULL, " ", &rest)); i++)
         words[i] = decode(word);
     if (words[0][0] == '+')
-        advance(words[0] + 1);
-    else if (!call(words[0], words) && !(more && more(words)))
+        drive_advance(words[0] + 1);
+    else if (!call(words[0], words) && !drive_io(words) && !(more && more(words)))
         return false;
     /* The library must have copied what it keeps. */
     for (size_t i = 1; i < WORDS; i++)

@@ -8,6 +8,18 @@
  *   sleep MS   sleep
  *   @RANK ...  make the command on that rank only
  *
+ * These play a back end, whose calls take 1 ms and fail if a word follows their arguments:
+ *
+ *   watch                          before all else
+ *   file N                         choose one of 8 places for an open file
+ *   create|update|input PATH       open a file there
+ *   sync, close, attribute         calls on the file
+ *   group|define PATH              make a container or a dataset
+ *   write|read|nest PATH BYTES     STEP:NAME is a field in a step; `nest` has calls inside
+ *   name PATH                      name the latest dataset whose path was NULL
+ *   queue|batch PATH BYTES         defer bytes, which a write has counted or not
+ *   complete MS [unfinished]       move them
+ *
  * Calls that read something print it, and `status` prints what the previous call returned. */
 #ifndef DRIVE_H
 #define DRIVE_H
@@ -17,5 +29,9 @@
 /* Runs the script in `argv[1]`, or in the file named by `argv[2]` after -f. `more` is asked about
  * the commands that are not known here, and may be NULL. Returns the exit status. */
 int drive(char **argv, int rank, bool (*more)(char **words));
+
+/* For drive-io.c. */
+void drive_advance(const char *ms);
+bool drive_io(char **words);
 
 #endif
