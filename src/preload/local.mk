@@ -31,7 +31,8 @@ libiotimes_preload_hdf5_la_LDFLAGS = $(preload_ldflags)
 libiotimes_preload_hdf5_la_LIBADD = libiotimes.la
 libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 	src/preload/hdf5/attributes.c src/preload/hdf5/call.h src/preload/hdf5/events.c \
-	src/preload/hdf5/files.c src/preload/hdf5/items.c src/preload/hdf5/items.h \
+	src/preload/hdf5/exit.c src/preload/hdf5/files.c \
+	src/preload/hdf5/items.c src/preload/hdf5/items.h \
 	src/preload/hdf5/library.c src/preload/hdf5/library.h src/preload/hdf5/links.c \
 	src/preload/hdf5/objects.c src/preload/hdf5/sizes.c src/preload/hdf5/sizes.h \
 	src/preload/hdf5/table.h src/preload/hdf5/transfers.c \

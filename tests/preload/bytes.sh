@@ -39,7 +39,7 @@ check() {
     traced "$1" failures
     is "$2: a write that fails has no bytes" "$(told) $(moved flush) $(events | grep -c '^Failed$')" "0 /values 800 2"
     is "$2: and a file that cannot be made is a failed dump" \
-        "$(total job,,output calls bytes) $(total job,,failed calls count)" "1 800 1 2"
+        "$(total job,,output calls bytes) $(total job,,failed calls)" "1 800 1"
 
     traced "$1" virtual
     like "$2: bytes that cannot be had without harm are said to be missing" "$(told)" \

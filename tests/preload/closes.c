@@ -31,14 +31,19 @@ static void begin(H5F_close_degree_t degree)
 }
 
 /* The exit status says whether the file closed in the very call that was to close it. */
-static void close_last(hid_t id, int (*close)(hid_t))
+static void close_only(hid_t id, int (*close)(hid_t))
 {
-    H5Dclose(dataset);
-    H5Fclose(file);
     bool was_open = H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL) > 0;
     close(id);
     H5Fclose(create_file("marker.h5"));
     exit(!was_open || H5Fcreate("a.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT) < 0);
+}
+
+static void close_last(hid_t id, int (*close)(hid_t))
+{
+    H5Dclose(dataset);
+    H5Fclose(file);
+    close_only(id, close);
 }
 
 static hid_t begin_with_group(void)
@@ -98,7 +103,11 @@ static void by_type_of_dataset(void)
 static void by_file_id(void)
 {
     begin(H5F_CLOSE_WEAK);
-    close_last(H5Iget_file_id(dataset), H5Fclose);
+    H5Fclose(H5Iget_file_id(dataset));
+    H5Fclose(file);
+    hid_t again = H5Iget_file_id(dataset);
+    H5Dclose(dataset);
+    close_only(again, H5Fclose);
 }
 
 static void by_reopened(void)

@@ -132,10 +132,15 @@ void iot_h5_file_flush(struct iot_h5_call *call, hid_t id);
 void iot_h5_close(struct iot_h5_call *call, hid_t id, enum iot_id_type expected);
 void iot_h5_reference_destroy(struct iot_h5_call *call);
 void iot_h5_shut_down(struct iot_h5_call *call);
-void iot_h5_exit_sign(struct iot_h5_call *call, const void *data);
 
 /* Whether the process has tried to open a file. */
 bool iot_h5_was_seen(void);
+
+/* exit.c */
+void iot_h5_exit_sign(struct iot_h5_call *call, const void *data);
+
+/* After a file has been opened. */
+void iot_h5_watch_for_exit(struct iot_caller *h5);
 
 /* objects.c. A `name` of NULL means that the object has no path, or none that is known. */
 void iot_h5_act(struct iot_h5_call *call, enum iot_op op, hid_t id, const char *name);

@@ -1,24 +1,18 @@
 /* Files are opened, flushed and closed. A file closes with the last identifier that leads into it,
  * of whatever type, or when HDF5 shuts down. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "preload/bind/core.h"
 #include "preload/bind/objects.h"
 #include "preload/hdf5/call.h"
 
-enum { LIBRARIES = 16 };
-
 static atomic_bool seen;
+static atomic_bool shutting_down;
 static struct iot_item *newest; /* of the open files, each of which the list holds */
 
 /* A file identifier that the program has closed while a reference may still hold it. */
 static _Atomic hid_t lingering;
-
-static atomic_bool exiting; /* the process is in its exit handlers */
-static atomic_bool shutting_down;
-static struct iot_h5_call exit_call;
 
 __attribute__((constructor)) static void watch(void)
 {
@@ -29,28 +23,6 @@ __attribute__((constructor)) static void watch(void)
 bool iot_h5_was_seen(void)
 {
     return IOT_GET(seen);
-}
-
-static void note_exit(void)
-{
-    exiting = true;
-}
-
-/* A library has registered its own exit handler by the time that it has opened a file, so this one
- * runs before that. */
-static void watch_for_exit(const void *library)
-{
-    static const void *watched[LIBRARIES];
-    size_t i = 0;
-    iot_h5_lock();
-    while (i < LIBRARIES && watched[i] && watched[i] != library)
-        i++;
-    bool is_new = i < LIBRARIES && !watched[i];
-    if (is_new)
-        watched[i] = library;
-    iot_h5_unlock();
-    if (is_new)
-        (void)atexit(note_exit);
 }
 
 static void list_file(const void *library, struct iot_item *item)
@@ -131,7 +103,7 @@ static void opened(struct iot_h5_call *call, hid_t id)
     file->access = iot_h5_read_access(call->h5, call->creation.list);
     list_file(call->h5->library, call->item);
     bind_file(call, id);
-    watch_for_exit(call->h5->library);
+    iot_h5_watch_for_exit(call->h5);
     if (!file->input && call->depth)
         describe_folder(iot_item_facts(call->item)->path);
 }
@@ -268,23 +240,8 @@ static void forget_library(struct iot_h5_call *call, hid_t result)
 
 void iot_h5_shut_down(struct iot_h5_call *call)
 {
-    shutting_down = true;
+    if (atomic_exchange(&shutting_down, true))
+        return;
     call->ended = forget_library;
     iot_h5_call_begin(call, IOT_OP_CLOSE, any_open_file(call->h5->library), 0);
-}
-
-static void end_exit_call(void)
-{
-    iot_h5_call_end(&exit_call, 0);
-}
-
-/* HDF5's exit handler calls no H5close(), but it begins by asking for the error handler alone. A
- * handler that is registered while another runs is the next to run. */
-void iot_h5_exit_sign(struct iot_h5_call *call, const void *data)
-{
-    if (!exiting || data || shutting_down ||
-        !iot_caller_has(call->h5, (uintptr_t)call->h5->library) || atexit(end_exit_call) != 0)
-        return;
-    iot_h5_call_init(&exit_call, call->h5, 0);
-    iot_h5_shut_down(&exit_call);
 }

@@ -17,6 +17,7 @@ typedef int iot_h5_element_fn(void *element, hid_t type, unsigned rank, const ui
 /* result, name, parameters */
 #define IOT_HDF5_ASKED(X)                                                                          \
     X(int, H5get_libversion, (unsigned *, unsigned *, unsigned *))                                 \
+    X(int, H5atclose, (void (*)(void *), void *))                                                  \
     X(int, H5free_memory, (void *))                                                                \
     X(hid_t, H5Dget_create_plist, (hid_t))                                                         \
     X(uint64_t, H5Dget_storage_size, (hid_t))                                                      \

@@ -76,9 +76,9 @@ static struct node *build(const struct builder *builder, hid_t type, uint32_t na
     struct node node = {.class = IOT_H5(h5, H5Tget_class)(type), .name = name};
     bool points = node.class == SEQUENCE ||
                   (node.class == STRING && IOT_H5(h5, H5Tis_variable_str)(type) > 0);
-    if (points && !is_followed(builder, name))
-        return NULL;
-    if (node.class == COMPOUND) {
+    if (points && !is_followed(builder, name)) {
+        node.class = COMPOUND; /* of nothing */
+    } else if (node.class == COMPOUND) {
         build_members(builder, type, &node);
     } else if (node.class == SEQUENCE || node.class == ARRAY) {
         hid_t element = IOT_H5(h5, H5Tget_super)(type);
