@@ -25,7 +25,7 @@ shape "threads that write one file" 240000 1 "$dumps" threads
 shape "a small log beside the dumps" 80000 1 "$dumps" logged
 is "whose bytes count all the same" "$(total job,,output bytes)" 240120
 shape "one rank that writes for all" 80000 2 "$dumps" last-rank
-shape "that rank untraced" 80000 2 --ranks 0 "$dumps" last-rank
+shape "that rank untraced" 80000 2 --max-files 1 "$dumps" last-rank
 is "which has its name's row" "$(existing $latest/trace.1.txt) $(moved flush)" "none /rho 240000"
 shape "a file for each rank" 160000 2 "$dumps" own-files
 shape "ranks that take turns in one file" 240000 3 "$dumps" turns
