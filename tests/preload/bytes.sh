@@ -50,6 +50,10 @@ check() {
 check "$programs/bytes" "this HDF5"
 if ! have sanitizer && compile_newer newer bytes.c; then
     check ./newer "a newer HDF5"
+    HDF5_VOL_CONNECTOR='pass_through under_vol=0;under_info={}' traced ./newer sizes
+    is "under another connector, what was seen of a dataset is enough" \
+        "$status $(moved flush | grep -v narrowed | xargs)" \
+        "0 /chunk 800 /grown 2400 /late 800 /moved 8 /part 80 /points 24"
 else
     skip "a newer HDF5" "needs a second HDF5, and no sanitizer"
 fi

@@ -129,6 +129,15 @@ static void strongly(void)
     H5Fclose(file);
 }
 
+static void refused(void)
+{
+    begin(H5F_CLOSE_SEMI);
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    bool was_refused = H5Fclose(file) < 0;
+    H5Dclose(dataset);
+    exit(!was_refused || H5Fclose(file) < 0);
+}
+
 static void by_shutdown(void)
 {
     begin(H5F_CLOSE_WEAK);
@@ -186,6 +195,7 @@ int main(int argc, char **argv)
                                       {"strong", strongly},
                                       {"shutdown", by_shutdown},
                                       {"exit", at_exit},
+                                      {"refused", refused},
                                       {"twice", twice},
                                       {"many", many},
                                       {NULL, NULL}};

@@ -26,6 +26,10 @@ check() {
     at_least "$2: a later exit handler is in the run" "$(total job,,total mean_s)" 2.1
     below "$2: but not in the close" "$(total iteration,,close mean_s)" 1.9
 
+    traced "$1" refused
+    is "$2: a close that is refused for an open dataset fails no dump" \
+        "$(told) $(events | grep -c '^Failed$') $(total job,,output calls bytes)" "0 1 1 800"
+
     traced "$1" twice
     at_least "$2: a dataset's last close has its time, though another identifier wrote" \
         "$(total dataset,/values,other mean_s)" 0.19

@@ -176,6 +176,8 @@ static void begin_close(struct iot_h5_call *call, struct iot_item *item, enum io
     bool takes_all = type == IOT_ID_FILE && file->access.strong && file->ids == 1;
     if (takes_all || iotimes_io_handles(item) == 1)
         iot_h5_call_begin(call, IOT_OP_CLOSE, to_file(item), 0);
+    else if (type == IOT_ID_FILE && file->access.semi && iotimes_io_handles(item) > file->ids)
+        iot_h5_call_begin(call, IOT_OP_META, to_file(item), 0); /* a refusal loses no data */
     else if (type == IOT_ID_FILE)
         iot_h5_call_begin(call, IOT_OP_SYNC, to_file(item), 0);
     else if (type == IOT_ID_ATTRIBUTE)

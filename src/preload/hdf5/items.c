@@ -8,7 +8,7 @@
 
 /* No identifier is this small. */
 enum { UNKNOWN_FILE_ID = 1 };
-enum { MOVES_KEPT = 1024 };
+enum { MOVES_KEPT = 1024, RETIRED_KEPT = 256 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -76,13 +76,22 @@ struct iot_item *iot_h5_new_object(const struct iot_item *near, const char *path
     return item;
 }
 
-struct iot_item *iot_h5_rename(struct iot_caller *h5, hid_t id, const struct iot_item *old,
+/* Another thread may have just found the item, and not hold it yet. */
+static void retire(struct iot_item *item)
+{
+    static struct iot_item *_Atomic retired[RETIRED_KEPT];
+    static atomic_uint count;
+    iotimes_io_release(atomic_exchange(&retired[count++ % RETIRED_KEPT], iotimes_io_hold(item)));
+}
+
+struct iot_item *iot_h5_rename(struct iot_caller *h5, hid_t id, struct iot_item *old,
                                const char *path)
 {
     struct iot_item *item = iot_h5_new_object(old, path, iot_h5_object(old)->is_dataset);
     if (item) {
         iot_h5_object(item)->shape = iot_h5_object(old)->shape;
         IOT_SET(iot_h5_object(item)->shape.stored, 0);
+        retire(old);
         iotimes_io_bind(iot_h5_handle(h5, id), iotimes_io_hold(item));
     }
     return item;

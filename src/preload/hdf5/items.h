@@ -84,7 +84,7 @@ struct iot_item *iot_h5_new_file(const char *name, enum iot_access access);
 struct iot_item *iot_h5_new_object(const struct iot_item *near, const char *path, bool is_dataset);
 
 /* Binds `id`, which had `old`, to the same object under another path. */
-struct iot_item *iot_h5_rename(struct iot_caller *h5, hid_t id, const struct iot_item *old,
+struct iot_item *iot_h5_rename(struct iot_caller *h5, hid_t id, struct iot_item *old,
                                const char *path);
 
 /* The item that is bound to `id`. */

@@ -7,7 +7,7 @@
 #include "preload/bind/core.h"
 #include "trace/module.h"
 
-enum { COLLECTIVE = 1, CLOSE_STRONG = 3 };
+enum { COLLECTIVE = 1, CLOSE_DEFAULT = 0, CLOSE_SEMI = 2, CLOSE_STRONG = 3 };
 enum { NO_COLLECTIVE = 0, CHUNK_INDEPENDENT = 1 };
 
 static const char *const names[IOT_HDF5_FUNCTIONS] = {
@@ -73,9 +73,11 @@ struct iot_h5_access iot_h5_read_access(struct iot_caller *h5, hid_t list)
         return access;
     struct iot_quiet quiet = iot_h5_quiet(h5);
     int degree = 0;
-    access.strong = IOT_H5(h5, H5Pget_fclose_degree)(list, &degree) >= 0 && degree == CLOSE_STRONG;
+    IOT_H5(h5, H5Pget_fclose_degree)(list, &degree);
     access.parallel = is_parallel_build(h5) && IOT_H5(h5, H5Pget_fapl_mpio)(list, NULL, NULL) >= 0;
     iot_h5_resume(h5, quiet);
+    access.strong = degree == CLOSE_STRONG;
+    access.semi = degree == CLOSE_SEMI || (degree == CLOSE_DEFAULT && access.parallel);
     return access;
 }
 

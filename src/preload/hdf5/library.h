@@ -125,6 +125,7 @@ void iot_h5_resume(struct iot_caller *h5, struct iot_quiet quiet);
 struct iot_h5_access {
     bool parallel;
     bool strong; /* the file's objects are closed with it */
+    bool semi;   /* it refuses to close before them */
 };
 struct iot_h5_access iot_h5_read_access(struct iot_caller *h5, hid_t list);
 

@@ -12,6 +12,7 @@ static struct entry {
     uint64_t points;
     uint64_t as_of;
     uint64_t stored;
+    int rank;
 } remembered[REMEMBERED];
 
 static uint64_t key_of(const struct iot_item *near, const char *path)
@@ -27,9 +28,14 @@ void iot_h5_remember(const struct iot_item *dataset)
         return;
     uint64_t key = key_of(dataset, iot_item_facts(dataset)->path);
     iot_h5_lock();
-    remembered[key % REMEMBERED] =
-        (struct entry){key, IOT_GET(shape->element), IOT_GET(shape->points), IOT_GET(shape->as_of),
-                       IOT_GET(shape->stored)};
+    struct entry *entry = &remembered[key % REMEMBERED];
+    uint64_t element = IOT_GET(shape->element);
+    *entry = (struct entry){key,
+                            element || entry->key != key ? element : entry->element,
+                            IOT_GET(shape->points),
+                            IOT_GET(shape->as_of),
+                            IOT_GET(shape->stored),
+                            IOT_GET(shape->rank)};
     iot_h5_unlock();
 }
 
@@ -42,8 +48,8 @@ struct iot_h5_memory iot_h5_recall(const struct iot_item *near, const char *path
     if (entry.key != key)
         return (struct iot_h5_memory){0};
     bool current = entry.as_of == IOT_GET(iot_h5_file(near)->extents);
-    return (struct iot_h5_memory){true, entry.element, entry.points, current,
-                                  current ? entry.stored : 0};
+    return (struct iot_h5_memory){
+        true, entry.element, entry.points, current, current ? entry.stored : 0, entry.rank};
 }
 
 void iot_h5_learn_type(struct iot_caller *h5, struct iot_item *dataset, hid_t type)
@@ -76,6 +82,9 @@ void iot_h5_learn_extent(struct iot_item *item, const uint64_t *sizes)
 {
     struct iot_h5_shape *shape = &iot_h5_object(item)->shape;
     uint64_t now = ++iot_h5_file(item)->extents;
+    const char *path = iot_item_facts(item)->path;
+    if (!IOT_GET(shape->rank) && path)
+        IOT_SET(shape->rank, iot_h5_recall(item, path).rank);
     int rank = IOT_GET(shape->rank);
     IOT_SET(shape->stored, 0);
     if (!sizes || rank <= 0) {

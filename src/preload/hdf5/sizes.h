@@ -24,6 +24,7 @@ struct iot_h5_memory {
     uint64_t points;
     bool has_points;
     uint64_t stored;
+    int rank;
 };
 struct iot_h5_memory iot_h5_recall(const struct iot_item *near, const char *path);
 
