@@ -1,6 +1,10 @@
 /* Changing what a thread is busy with. */
 #include "core/activity.h"
 
+#include <stdlib.h>
+
+struct iot_activity iot_retired = {.doing = IOT_IDLE};
+
 void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, uint64_t time)
 {
     enum iot_doing before = IOT_GET(activity->doing);
@@ -46,4 +50,25 @@ void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump outcom
     iot_dumps_add(&activity->dumps, &outcome);
     activity->open.count = 0;
     iot_latch_drop(&activity->latch);
+}
+
+void iot_activity_retire(struct iot_activity *activity)
+{
+    static uint32_t sources;
+    if (!iot_latch_take(&iot_retired.latch))
+        return;
+    for (size_t doing = 0; doing < IOT_IDLE; doing++) {
+        iot_spans_unite(&iot_retired.spans[doing], &activity->spans[doing]);
+        iot_spans_free(&activity->spans[doing]);
+    }
+    struct iot_dumps *dumps = &activity->dumps;
+    iot_retired.dumps.blur = (uint16_t)iot_max(iot_retired.dumps.blur, dumps->blur);
+    sources++;
+    for (size_t i = 0; i < dumps->count; i++) {
+        dumps->list[i].source = sources;
+        iot_dumps_add(&iot_retired.dumps, &dumps->list[i]);
+    }
+    free(dumps->list);
+    *dumps = (struct iot_dumps){0};
+    iot_latch_drop(&iot_retired.latch);
 }

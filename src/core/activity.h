@@ -29,4 +29,11 @@ void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump outcom
 /* The open dump with that outcome. Needs the latch. */
 struct iot_dump iot_activity_dump(const struct iot_activity *activity, struct iot_dump outcome);
 
+/* What the threads that have ended did. Each thread's dumps have a `source` of their own. A reader
+ * takes its latch before any thread's. */
+extern IOT_HIDDEN struct iot_activity iot_retired;
+
+/* Moves an idle activity there, so that memory does not grow with the number of threads. */
+void iot_activity_retire(struct iot_activity *activity);
+
 #endif

@@ -47,7 +47,13 @@ static bool absorb(struct iot_dump *last, const struct iot_dump *next, unsigned 
     if (!blur || iot_dump_key(last, blur) != iot_dump_key(next, blur) ||
         ((last->flags ^ next->flags) & IOT_DUMP_NAMED && blur <= 64))
         return false;
-    iot_dump_append(last, next);
+    /* Threads that have one number share that dump. */
+    if (last->source != next->source && last->latest == next->number)
+        iot_dump_join(last, next);
+    else
+        iot_dump_append(last, next);
+    last->latest = next->latest;
+    last->source = next->source;
     return true;
 }
 
@@ -87,10 +93,12 @@ IOT_COLD static bool make_room(struct iot_dumps *dumps)
 
 void iot_dumps_add(struct iot_dumps *dumps, const struct iot_dump *dump)
 {
-    if (dumps->count && absorb(&dumps->list[dumps->count - 1], dump, dumps->blur))
+    struct iot_dump next = *dump;
+    next.latest = next.count > 1 ? next.latest : next.number;
+    if (dumps->count && absorb(&dumps->list[dumps->count - 1], &next, dumps->blur))
         return;
     if (dumps->count < dumps->capacity || make_room(dumps))
-        dumps->list[dumps->count++] = *dump;
+        dumps->list[dumps->count++] = next;
 }
 
 uint64_t iot_dump_serial(void)

@@ -21,6 +21,7 @@ enum {
 struct iot_dump {
     uint64_t pattern; /* the hash of its files' pattern; 0 for the API's */
     uint64_t number;
+    uint64_t latest; /* the number of the last that was added to it */
     uint64_t start;
     uint64_t end;    /* of its writing */
     uint64_t last;   /* the end of its last call, which may come much later */
@@ -33,7 +34,7 @@ struct iot_dump {
     uint64_t count; /* how many dumps it stands for; 0 if it continues an earlier one */
     uint64_t failed;
     uint32_t repeat; /* how many earlier ones had its number */
-    uint32_t source; /* while lists are merged: which one it came from */
+    uint32_t source; /* tells apart the threads or ranks whose lists are being merged */
     uint32_t ranks;
     int32_t slowest_rank;
     uint16_t flags;

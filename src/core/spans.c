@@ -99,8 +99,11 @@ static struct iot_span advance(const struct iot_spans *spans, size_t *at, uint64
 
 void iot_spans_unite(struct iot_spans *spans, const struct iot_spans *other)
 {
-    if (!other->count)
+    if (!other->count || !spans->count || spans->list[spans->count - 1].end <= other->list->start) {
+        for (size_t i = 0; i < other->count; i++)
+            iot_spans_add(spans, other->list[i]);
         return;
+    }
     struct iot_spans both = {0};
     size_t at[2] = {0};
     for (uint64_t time = 0, edge = 0; time != UINT64_MAX; time = edge) {

@@ -174,6 +174,8 @@ static void finish_thread(void *data)
     uint64_t now = iot_thread_advance(thread, iot_clock_peek());
     iot_self = NULL;
     iot_thread_stop_output(thread, now, IOT_DUMP_UNFINISHED);
+    if (!thread->main)
+        iot_activity_retire(&thread->activity);
     IOT_SET(thread->calls.mpi_category, 0);
     iot_ranges_end_all(thread);
     iot_queue_retire(&thread->trace);

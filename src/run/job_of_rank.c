@@ -27,7 +27,9 @@ static int by_number(const void *left, const void *right)
 {
     const struct iot_dump *one = left;
     const struct iot_dump *other = right;
-    int order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
+    int order = iot_compare(one->source, other->source);
+    if (!order)
+        order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
     if (!order)
         order = iot_compare(one->number, other->number);
     return order ? order : iot_compare(one->repeat, other->repeat);
@@ -38,7 +40,8 @@ static void number_repeats(struct iot_dump *list, size_t count)
 {
     qsort(list, count, sizeof *list, by_number);
     for (size_t i = 0; i < count; i++) {
-        bool again = i && list[i - 1].number == list[i].number &&
+        bool again = i && list[i - 1].source == list[i].source &&
+                     list[i - 1].number == list[i].number &&
                      !((list[i - 1].flags ^ list[i].flags) & IOT_DUMP_NAMED);
         list[i].repeat = again ? list[i - 1].repeat + (list[i].count > 0) : 0;
     }
@@ -55,7 +58,7 @@ static void add_dumps(struct collection *collection, uint64_t pattern,
         if (dump.last < collection->start)
             continue;
         dump.pattern = pattern;
-        dump.source = collection->sources;
+        dump.source = dump.source && !earlier->blur ? ~dump.source : collection->sources;
         dump.repeat = i;
         dump.blur = earlier->blur;
         dump.start = iot_max(dump.start, collection->start) - collection->offset;
@@ -68,24 +71,35 @@ static void add_dumps(struct collection *collection, uint64_t pattern,
         number_repeats(iot_job_dumps(job) + first, iot_job_dump_count(job) - first);
 }
 
+/* `open` is what it is doing now, if anything. Needs its latch. */
+static void add_activity(struct collection *collection, const struct iot_activity *activity,
+                         struct iot_span open, bool foreground)
+{
+    struct iot_spans *all = collection->job->spans;
+    for (enum iot_doing doing = 0; doing < IOT_IDLE; doing++) {
+        struct iot_spans spans = {0};
+        for (size_t i = 0; i < activity->spans[doing].count; i++)
+            add_span(collection, &spans, activity->spans[doing].list[i]);
+        if (doing == activity->doing)
+            add_span(collection, &spans, open);
+        iot_spans_unite(&all[doing == IOT_READING ? IOT_JOB_READING : IOT_JOB_OUTPUT], &spans);
+        if (foreground && doing == IOT_WRITING)
+            iot_spans_unite(&all[IOT_JOB_FOREGROUND], &spans);
+        iot_spans_free(&spans);
+    }
+}
+
 static void add_thread(struct collection *collection, struct iot_thread *thread)
 {
     struct iot_activity *activity = &thread->activity;
     const struct iot_output *output = &thread->output;
     if (!iot_latch_take(&activity->latch))
         return;
-    struct iot_spans spans[IOT_IDLE] = {0};
-    for (size_t doing = 0; doing < IOT_IDLE; doing++)
-        for (size_t i = 0; i < activity->spans[doing].count; i++)
-            add_span(collection, &spans[doing], activity->spans[doing].list[i]);
-
-    enum iot_doing doing = activity->doing;
-    uint64_t since = IOT_GET(activity->since);
     uint64_t until = iot_output_rests(output)
                          ? iot_dial_read(&collection->dial, IOT_GET(output->other_since))
                          : collection->end;
-    if (doing != IOT_IDLE && since < until)
-        add_span(collection, &spans[doing], iot_span_full(since, until));
+    uint64_t since = activity->doing == IOT_IDLE ? until : iot_min(IOT_GET(activity->since), until);
+    add_activity(collection, activity, iot_span_full(since, until), thread->main);
     struct iot_dump open =
         iot_activity_dump(activity, (struct iot_dump){.end = collection->end,
                                                       .bytes = IOT_GET(output->dump_bytes),
@@ -93,14 +107,17 @@ static void add_thread(struct collection *collection, struct iot_thread *thread)
                                                       .flags = IOT_DUMP_UNFINISHED});
     add_dumps(collection, 0, &activity->dumps, open.count ? &open : NULL);
     iot_latch_drop(&activity->latch);
+}
 
-    struct iot_spans *all = collection->job->spans;
-    iot_spans_unite(&all[IOT_JOB_OUTPUT], &spans[IOT_WRITING]);
-    iot_spans_unite(&all[IOT_JOB_READING], &spans[IOT_READING]);
-    if (thread->main)
-        iot_spans_unite(&all[IOT_JOB_FOREGROUND], &spans[IOT_WRITING]);
-    iot_spans_free(&spans[IOT_WRITING]);
-    iot_spans_free(&spans[IOT_READING]);
+static void add_threads(struct collection *collection)
+{
+    if (!iot_latch_take(&iot_retired.latch))
+        return;
+    add_activity(collection, &iot_retired, (struct iot_span){0}, false);
+    add_dumps(collection, 0, &iot_retired.dumps, NULL);
+    for (struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
+        add_thread(collection, thread);
+    iot_latch_drop(&iot_retired.latch);
 }
 
 static void add_rounds(const char *text, uint64_t hash, const struct iot_dumps *earlier,
@@ -128,8 +145,7 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
         (struct iot_job_facts){1, collection.start - collection.offset,
                                collection.end - collection.offset, iot_rounds_failed_calls()};
 
-    for (struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
-        add_thread(&collection, thread);
+    add_threads(&collection);
     iot_rounds_each(add_rounds, &collection);
     iot_job_match_dumps(job);
 

@@ -25,6 +25,7 @@ struct iot_series {
     struct iot_rhythm rhythm;
     bool has_begun_again; /* surely, and not only seemingly */
     uint64_t longest_seeming;
+    uint64_t closed; /* when, if a close was the latest thing to settle a file */
     struct iot_dumps earlier;
 
     uint64_t hash;
@@ -135,6 +136,7 @@ static bool join_first_rounds(struct iot_series *series, uint64_t pause)
         iot_dump_append(&series->round, &earlier->list[i]);
     }
     earlier->count = earlier->blur = 0;
+    series->round.closed = series->closed;
     series->round.number = 0;
     series->ordinals = 1;
     return true;
@@ -321,6 +323,7 @@ static void note_write(struct iot_series *series, const struct iot_item *item, u
 static void settle(struct iot_series *series, const struct iot_item *file, struct iot_deed deed)
 {
     series->rhythm.settles++;
+    series->closed = deed.op == IOT_OP_CLOSE ? deed.end : 0;
     if (deed.op == IOT_OP_CLOSE && file->first_round == series->serial) {
         series->round.closed = deed.end;
         series->rhythm.open_files -= series->rhythm.open_files > 0;

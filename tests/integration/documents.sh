@@ -21,7 +21,8 @@ is "run.json describes the run" \
     "$(json '[run[k] for k in "state ranks traced_ranks max_files start end metadata".split()]')" \
     "['finished', 1, [0], 1, '2024-05-23T14:03:04.000Z', '2024-05-23T14:03:05.500Z', {'model': '2.1'}]"
 is "and its totals" "$(json 'run["totals"]')" \
-    "{'run_s': 1.5, 'output_s': 0.5, 'dumps': 1, 'bytes': 64, 'steps': 1, 'ranks': 1}"
+    "{'run_s': 1.5, 'output_s': 0.5, 'dumps': 1, 'bytes': 64, 'steps': 1, 'ranks': 1, 'read_s': 0.0, \
+'read_bytes': 0, 'background_s': 0.0, 'program_s': 0.0, 'failed_dumps': 0}"
 is "and the command" "$(json 'run["command"][-2:]')" "['-f', 'script']"
 like "and the build" "$(json 'run["version"] + " " + run["configure"]')" "[0-9.]+ .*--enable-io-times"
 is "and its own cost" "$(json 'run["overhead"]["calls"] == 6 and 0 < run["overhead"]["caller_s"]')" True
@@ -42,7 +43,7 @@ is "JSON takes any text" "$(json 'run["metadata"]')" "{'a\"b,c\\nd\\xe9': '\\uff
 is "so does CSV, and formulas stay text" \
     "$(csv summary.csv '[r["name"] for r in rows if r["kind"] == "region"]')" \
     "[\"''q\", \"'=1+1\", \"'@x\", 'a\"b,c\\nd\\xe9']"
-is "numbers have points" "$(csv summary.csv 'rows[-1]["mean_s"]')" "'0.001500000'"
+is "numbers have points" "$(csv summary.csv '[r for r in rows if r["kind"] == "region"][-1]["mean_s"]')" "'0.001500000'"
 is "in steps.csv too" "$(csv steps.csv 'list(rows[0].items())[-1]')" \
     "('layer:a\"b,c\\nd\\xe9', '0.001500000')"
 like "and in tables, where a name stays on its line" "$stdout" '1\.500 +50\.0%  a"b,c\\nd'

@@ -74,8 +74,9 @@ dumps "a log beside the dumps makes none" 3 "file 1; create log.h5
 $(each 0 2 "file 1; write /energy 8; sync; +100; write /energy 8; sync; +100; file 0; create o&.h5; write /u $big; close")"
 dumps "two open files are not a dump for each write" 1 \
     "create a.h5; file 1; create b.h5; $(each 1 100 'file 0; write /a 8; file 1; write /b 8')"
-dumps "plots and checkpoints" 8 "$(each 0 1 "+100; create p&0.h5; write /u $big; close
-" | sed "/./s|\$|; +100; create p8.h5; write /u $big; close; +100; create p9.h5; write /u $big; close; create c.h5; write /all $big; close|")"
+plots=$(each 1 3 "+100; create p&.h5; write /u $big; close")
+checkpoint="create c.h5; write /all $big; close"
+dumps "plots and checkpoints" 8 "$plots; $checkpoint; $plots; $checkpoint"
 is "are streams of their own" "$(dump_rows 25)" '0 0 0 1 0 0 0 1'
 
 dumps "numbered groups" 100 "create a.h5; $(each 1 100 'group /g&; write /g&/rho 800; write /g&/id_1 800; write /g&/id_2 800')"
@@ -107,8 +108,9 @@ is "also in the traces" "$(figure dumps) $(figure bytes) $(figure failed_dumps)"
 play "update a.h5 failed; create a.h5 failed; update a.h5; write /u $big; close"
 is "trying the ways to open a file is no failure" \
     "$(summary job,,output calls) $(summary job,,failed calls count) $(figure dumps) $(figure failed_dumps)" '1 0 0 1 0'
-drive "clock; $(each 1 2 'iteration_begin &; field_begin E 80 1; component_flush 0; +1
-' | sed '3s/$/; event Output%20failed:%20full/; /./s/$/; iteration_end/')"
+field='field_begin E 80 1; component_flush 0; +1'
+drive "clock; iteration_begin 1; $field; iteration_end
+iteration_begin 2; $field; event Output%20failed:%20full; iteration_end"
 is "the API's dump fails by its note" \
     "$(summary job,,output calls bytes) $(summary job,,failed calls) $(summary field,E,flush bytes)" '1 80 1 80'
 

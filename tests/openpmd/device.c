@@ -2,6 +2,7 @@
  * read. Needs 2 ranks. */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <iotimes_mpi.h>
 
@@ -9,18 +10,24 @@
 #include "common.h"
 #include "gpu/device.h"
 #include "gpu/staging.h"
-#include "trace/module.h"
 
 enum { CELLS = 6, GUARD = 1, ALLOCATED = CELLS + 2 * GUARD };
 
 static bool only_in_prepare = true;
 
+static double time_in_prepare(void)
+{
+    return iotimes_total_seconds("field", NULL, "prepare") +
+           iotimes_total_seconds("species", NULL, "prepare");
+}
+
+/* Only the open phase's total grows. */
 static void check_phase(bool to_device, size_t bytes)
 {
     (void)to_device, (void)bytes;
-#if IOTIMES_ENABLED
-    only_in_prepare = only_in_prepare && iotimes_module_phase() == IOT_PREPARE;
-#endif
+    double before = time_in_prepare();
+    usleep(1000);
+    only_in_prepare = only_in_prepare && (!IOTIMES_ENABLED || time_in_prepare() > before + 0.0005);
 }
 
 /* Writes a field with guard cells from `array`, and its inner cells as particles. */
