@@ -76,6 +76,19 @@ struct iot_item *iot_h5_new_object(const struct iot_item *near, const char *path
     return item;
 }
 
+static void inherit(struct iot_h5_shape *shape, const struct iot_h5_shape *old)
+{
+    uint64_t element = old->element;
+    if (element)
+        shape->variable = old->variable;
+    IOT_SET(shape->element, element);
+    IOT_SET(shape->as_of, IOT_GET(old->as_of));
+    IOT_SET(shape->points, IOT_GET(old->points));
+    IOT_SET(shape->rank, IOT_GET(old->rank));
+    IOT_SET(shape->askable, IOT_GET(old->askable));
+    shape->plain = old->plain;
+}
+
 /* Another thread may have just found the item, and not hold it yet. */
 static void retire(struct iot_item *item)
 {
@@ -89,8 +102,7 @@ struct iot_item *iot_h5_rename(struct iot_caller *h5, hid_t id, struct iot_item 
 {
     struct iot_item *item = iot_h5_new_object(old, path, iot_h5_object(old)->is_dataset);
     if (item) {
-        iot_h5_object(item)->shape = iot_h5_object(old)->shape;
-        IOT_SET(iot_h5_object(item)->shape.stored, 0);
+        inherit(&iot_h5_object(item)->shape, &iot_h5_object(old)->shape);
         retire(old);
         iotimes_io_bind(iot_h5_handle(h5, id), iotimes_io_hold(item));
     }
@@ -113,8 +125,9 @@ void iot_h5_note_move(const struct iot_item *near, const char *from, const char 
     iot_h5_unlock();
 }
 
-/* Applies the moves that the item has missed to its `path`, and says whether one concerned it. */
-static bool follow_moves(const struct iot_item *item, char path[IOT_PATH_SIZE])
+/* Applies the moves that the item has missed to its `path`. If one concerned it, returns how many
+ * moves there have been, else 0. */
+static uint64_t follow_moves(const struct iot_item *item, char path[IOT_PATH_SIZE])
 {
     bool moved = false;
     iot_h5_lock();
@@ -135,16 +148,19 @@ static bool follow_moves(const struct iot_item *item, char path[IOT_PATH_SIZE])
     if (!moved)
         IOT_SET(iot_h5_object(item)->moves, count);
     iot_h5_unlock();
-    return moved;
+    return moved ? count : 0;
 }
 
 IOT_COLD static struct iot_item *catch_up(struct iot_caller *h5, hid_t id, struct iot_item *item)
 {
     char path[IOT_PATH_SIZE];
     iot_h5_path(item, ".", path);
-    if (!follow_moves(item, path))
+    uint64_t count = follow_moves(item, path);
+    if (!count)
         return item;
     struct iot_item *moved = iot_h5_rename(h5, id, item, path);
+    if (moved)
+        IOT_SET(iot_h5_object(moved)->moves, count);
     iotimes_io_release(item);
     return moved;
 }
