@@ -22,34 +22,29 @@ void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, ui
         iot_latch_drop(&activity->latch);
 }
 
-void iot_activity_begin_dump(struct iot_activity *activity, uint64_t number, uint64_t time)
+void iot_activity_describe(const struct iot_activity *activity, struct iot_dump *dump)
 {
-    if (!iot_latch_take(&activity->latch))
-        return;
-    activity->open =
-        (struct iot_dump){.number = number, .start = time, .count = 1, .flags = IOT_DUMP_NAMED};
-    iot_latch_drop(&activity->latch);
+    dump->number = IOT_GET(activity->number);
+    dump->start = IOT_GET(activity->since);
+    dump->last = dump->end = iot_max(dump->end, dump->start);
+    dump->busy = dump->end - dump->start;
+    dump->count = 1;
+    dump->flags |= IOT_DUMP_NAMED;
 }
 
-struct iot_dump iot_activity_dump(const struct iot_activity *activity, struct iot_dump outcome)
+void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump *dump)
 {
-    outcome.number = activity->open.number;
-    outcome.start = activity->open.start;
-    outcome.last = outcome.end = iot_max(outcome.end, outcome.start);
-    outcome.busy = outcome.end - outcome.start;
-    outcome.count = activity->open.count;
-    outcome.flags |= activity->open.flags;
-    return outcome;
-}
-
-void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump outcome)
-{
-    if (!activity->open.count || !iot_latch_take(&activity->latch))
-        return;
-    outcome = iot_activity_dump(activity, outcome);
-    iot_dumps_add(&activity->dumps, &outcome);
-    activity->open.count = 0;
-    iot_latch_drop(&activity->latch);
+    iot_activity_describe(activity, dump);
+    bool latched = iot_latch_take(&activity->latch);
+    if (latched) {
+        iot_spans_add(&activity->spans[IOT_WRITING], iot_span_full(dump->start, dump->end));
+        iot_dumps_add(&activity->dumps, dump);
+    }
+    IOT_SET(activity->in_dump, false);
+    IOT_SET(activity->doing, IOT_IDLE);
+    IOT_SET(activity->since, dump->end);
+    if (latched)
+        iot_latch_drop(&activity->latch);
 }
 
 void iot_activity_retire(struct iot_activity *activity)

@@ -15,19 +15,28 @@ struct iot_activity {
     _Atomic uint64_t since;
     struct iot_spans spans[IOT_IDLE];
     struct iot_dumps dumps;
-    struct iot_dump open; /* its count is 0 when there is none */
+    /* The open dump began at `since`. */
+    atomic_bool in_dump;
+    _Atomic uint64_t number;
 };
 
 /* Does nothing if the thread is doing that already. */
 void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, uint64_t time);
 
-void iot_activity_begin_dump(struct iot_activity *activity, uint64_t number, uint64_t time);
+/* An idle thread begins to write a dump. */
+IOT_INLINE void iot_activity_begin_dump(struct iot_activity *activity, uint64_t number,
+                                        uint64_t time)
+{
+    IOT_SET(activity->number, number);
+    iot_activity_switch(activity, IOT_WRITING, time);
+    atomic_store_explicit(&activity->in_dump, true, memory_order_release);
+}
 
-/* Ends the open dump, if any. `outcome` has its end, bytes, names, failure and further flags. */
-void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump outcome);
+/* Completes the entry of the open dump, which has its end, bytes, names, failure and flags. */
+void iot_activity_describe(const struct iot_activity *activity, struct iot_dump *dump);
 
-/* The open dump with that outcome. Needs the latch. */
-struct iot_dump iot_activity_dump(const struct iot_activity *activity, struct iot_dump outcome);
+/* Ends the open dump with such an entry, and leaves the thread idle. */
+void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump *dump);
 
 /* What the threads that have ended did. Each thread's dumps have a `source` of their own. A reader
  * takes its latch before any thread's. */

@@ -91,18 +91,11 @@ IOT_COLD static bool make_room(struct iot_dumps *dumps)
     return dumps->capacity;
 }
 
-void iot_dumps_add(struct iot_dumps *dumps, const struct iot_dump *dump)
+void iot_dumps_add(struct iot_dumps *dumps, struct iot_dump *dump)
 {
-    struct iot_dump next = *dump;
-    next.latest = next.count > 1 ? next.latest : next.number;
-    if (dumps->count && absorb(&dumps->list[dumps->count - 1], &next, dumps->blur))
+    dump->latest = dump->count > 1 ? dump->latest : dump->number;
+    if (dumps->count && absorb(&dumps->list[dumps->count - 1], dump, dumps->blur))
         return;
     if (dumps->count < dumps->capacity || make_room(dumps))
-        dumps->list[dumps->count++] = next;
-}
-
-uint64_t iot_dump_serial(void)
-{
-    static _Atomic uint64_t serials;
-    return atomic_fetch_add_explicit(&serials, 1, memory_order_relaxed) + 1;
+        dumps->list[dumps->count++] = *dump;
 }

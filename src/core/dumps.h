@@ -62,10 +62,7 @@ void iot_dump_append(struct iot_dump *sum, const struct iot_dump *more);
 /* Adds what others did of the same dump. */
 void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more);
 
-/* Keeps errno. */
-void iot_dumps_add(struct iot_dumps *dumps, const struct iot_dump *dump);
-
-/* A number that no other dump or round of the process has. Never 0. */
-uint64_t iot_dump_serial(void);
+/* Sets the dump's `latest`, and keeps errno. */
+void iot_dumps_add(struct iot_dumps *dumps, struct iot_dump *dump);
 
 #endif

@@ -137,22 +137,21 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
 {
     struct iot_output *output = &thread->output;
     uint64_t end =
-        iot_dial_read(&thread->dial, iot_output_rests(output) ? IOT_GET(output->other_since) : now);
-    iot_activity_switch(&thread->activity, IOT_IDLE, end);
+        iot_dial_read(&thread->dial, iot_output_rests(output) ? IOT_GET(output->since) : now);
     if (IOT_GET(output->opener) == IOT_BY_DUMP) {
-        uint64_t workers = iot_threads_worker_bytes() - output->workers_before;
-        iot_activity_end_dump(&thread->activity,
-                              (struct iot_dump){.end = end,
-                                                .bytes = IOT_GET(output->dump_bytes) + workers,
-                                                .names = IOT_GET(output->names),
-                                                .failed = output->failed,
-                                                .flags = flags});
+        uint64_t bytes =
+            IOT_GET(output->dump_bytes) + iot_threads_worker_bytes() - output->workers_before;
+        iot_activity_end_dump(&thread->activity, &(struct iot_dump){.end = end,
+                                                                    .bytes = bytes,
+                                                                    .names = IOT_GET(output->names),
+                                                                    .failed = output->failed,
+                                                                    .flags = flags});
+    } else {
+        iot_activity_switch(&thread->activity, IOT_IDLE, end);
     }
     IOT_SET(output->opener, IOT_BY_NOBODY);
     output->patience = 0;
     output->tally = &output->worker_bytes;
-    thread->calls.context = (struct iot_context){0};
-    thread->calls.left_file = 0;
 }
 
 static void forget_output(struct iot_output *output)
@@ -260,6 +259,8 @@ static struct iot_thread *begin_thread(void)
     thread->anchor_due = 0;
     thread->paused = false;
     thread->calls.depth = 0;
+    thread->calls.context = (struct iot_context){0};
+    thread->calls.left_file = 0;
     thread->mode = atomic_load(&iot_mode);
     return thread;
 }
@@ -267,6 +268,7 @@ static struct iot_thread *begin_thread(void)
 static void end_phase_at_pause(struct iot_thread *thread)
 {
     struct iot_output *output = &thread->output;
+    thread->calls.context = (struct iot_context){0};
     thread->calls.left_file = 0;
     if (!output->cell || IOT_GET(output->phase) == IOT_BETWEEN)
         return;

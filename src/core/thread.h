@@ -13,11 +13,12 @@
 /* A name's totals on one thread. Rows are never freed. */
 struct iot_row {
     const struct iot_name *name;
-    struct iot_node *node;            /* of a region: where in the call tree it was last entered */
-    struct iot_node *nodes;           /* and all such places, which hold its calls and self time */
-    unsigned depth;                   /* how many times over it is open */
-    unsigned step_slot;               /* where its value in the open step probably stands */
-    _Atomic uint64_t latest;          /* of a count: its value in the latest step */
+    struct iot_node *node;    /* of a region: where in the call tree it was last entered */
+    struct iot_node *nodes;   /* and all such places, which hold its calls and self time */
+    unsigned depth;           /* how many times over it is open */
+    unsigned step_slot;       /* where its value in the open step probably stands */
+    _Atomic uint64_t latest;  /* of a count: its value in the latest step */
+    struct iot_row *follower; /* of output: the field or species that came after it last time */
     struct iot_layer *_Atomic layers; /* of output: the calls that were made under it */
     uint64_t dump;                    /* the serial of the latest dump that had it */
     uint64_t bytes_before;            /* what it had written before that */
@@ -60,7 +61,7 @@ struct iot_output {
     _Atomic enum iot_phase phase;
     _Atomic enum iot_opener opener;
     _Atomic int64_t part;
-    _Atomic uint64_t calls;
+    _Atomic uint64_t since;
     /* For so many ticks after the latest flush, a phase call leaves the activity as it is. */
     uint64_t patience;
     uint64_t field_bytes;
@@ -71,14 +72,15 @@ struct iot_output {
     _Atomic uint64_t *tally;       /* one of the next two */
     _Atomic uint64_t dump_bytes;   /* flushed in the open dump */
     _Atomic uint64_t worker_bytes; /* flushed outside dumps of its own, ever */
-    _Atomic uint64_t other_since;  /* when `other` was last opened */
     struct iot_row *iteration_row;
     const char *species; /* the latest one's name, for "Flush species" */
     size_t species_length;
 
-    uint64_t dump; /* the serial of the open dump or round */
+    uint64_t dump; /* the serial of the open round; the thread's own dumps count down from 0 */
+    uint64_t dumps;
     _Atomic uint64_t names;
-    uint64_t workers_before; /* all threads' `worker_bytes` when the dump began */
+    uint64_t workers_before;  /* all threads' `worker_bytes` when the dump began */
+    _Atomic uint64_t detours; /* calls off the quick path, on which `since` may stand still */
     bool failed;
     _Atomic uint64_t iteration;
     atomic_bool has_iteration;
@@ -214,12 +216,6 @@ IOT_INLINE uint64_t iot_thread_advance(struct iot_thread *thread, uint64_t ticks
 IOT_INLINE uint64_t iot_thread_now(struct iot_thread *thread)
 {
     return iot_thread_advance(thread, iot_clock_read(thread->mode));
-}
-
-/* From `now` on, the thread is doing that. */
-IOT_INLINE void iot_thread_do(struct iot_thread *thread, enum iot_doing doing, uint64_t now)
-{
-    iot_activity_switch(&thread->activity, doing, iot_dial_read(&thread->dial, now));
 }
 
 /* A worker has no call to end its share of a dump with, and rests in `other`. That is not output.

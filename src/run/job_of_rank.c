@@ -96,16 +96,17 @@ static void add_thread(struct collection *collection, struct iot_thread *thread)
     if (!iot_latch_take(&activity->latch))
         return;
     uint64_t until = iot_output_rests(output)
-                         ? iot_dial_read(&collection->dial, IOT_GET(output->other_since))
+                         ? iot_dial_read(&collection->dial, IOT_GET(output->since))
                          : collection->end;
     uint64_t since = activity->doing == IOT_IDLE ? until : iot_min(IOT_GET(activity->since), until);
     add_activity(collection, activity, iot_span_full(since, until), thread->main);
-    struct iot_dump open =
-        iot_activity_dump(activity, (struct iot_dump){.end = collection->end,
-                                                      .bytes = IOT_GET(output->dump_bytes),
-                                                      .names = IOT_GET(output->names),
-                                                      .flags = IOT_DUMP_UNFINISHED});
-    add_dumps(collection, 0, &activity->dumps, open.count ? &open : NULL);
+    bool in_dump = activity->in_dump;
+    struct iot_dump open = {.end = collection->end,
+                            .bytes = IOT_GET(output->dump_bytes),
+                            .names = IOT_GET(output->names),
+                            .flags = IOT_DUMP_UNFINISHED};
+    iot_activity_describe(activity, &open);
+    add_dumps(collection, 0, &activity->dumps, in_dump ? &open : NULL);
     iot_latch_drop(&activity->latch);
 }
 

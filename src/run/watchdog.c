@@ -1,4 +1,4 @@
-/* Watches the count of phase calls, and prints a line when it stands still. */
+/* Watches the threads' phases, and prints a line when they stand still. */
 #include "run/watchdog.h"
 
 #include <inttypes.h>
@@ -15,14 +15,13 @@ static struct iot_helper watchdog = {.body = watch};
 static bool running;
 static atomic_uint stopping;
 
-static uint64_t count_calls(void)
+/* A number that changes with every phase call. */
+static uint64_t mark_progress(void)
 {
-    uint64_t calls = 0;
-    iot_lock();
+    uint64_t mark = 0;
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
-        calls += IOT_GET(thread->output.calls);
-    iot_unlock();
-    return calls;
+        mark += IOT_GET(thread->output.since) + IOT_GET(thread->output.detours);
+    return mark;
 }
 
 /* Needs the lock. */
@@ -43,16 +42,17 @@ static int suspicion(const struct iot_thread *thread)
     return thread->finished || phase == IOT_BETWEEN ? 0 : phase == IOT_OTHER ? 1 : 2;
 }
 
-/* The most suspect thread, and among equals the one with the most phase calls. Needs the lock. */
+/* The most suspect thread, and among equals the one that moved last. Needs the lock. */
 static const struct iot_output *find_stalled(void)
 {
     static const struct iot_output nowhere = {.phase = IOT_BETWEEN, .part = IOT_NO_PART};
     const struct iot_output *found = &nowhere;
     int highest = 0;
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next) {
-        uint64_t calls = IOT_GET(thread->output.calls);
+        uint64_t since = IOT_GET(thread->output.since);
         int level = suspicion(thread);
-        if (calls && (level > highest || (level == highest && calls > IOT_GET(found->calls)))) {
+        if (IOT_GET(thread->output.detours) &&
+            (level > highest || (level == highest && since >= IOT_GET(found->since)))) {
             found = &thread->output;
             highest = level;
         }
@@ -103,17 +103,17 @@ static bool report(uint64_t stalled)
 static void watch(void)
 {
     unsigned period = (unsigned)iot_settings.stall_ms / 8 + 1;
-    uint64_t calls = count_calls();
+    uint64_t mark = mark_progress();
     uint64_t since = iot_clock_monotonic();
     bool reported = false;
     while (!atomic_load(&stopping)) {
         iot_sleep_on(&stopping, 0, period < 1000 ? period : 1000);
         iot_spawn_exit_if_alone();
         uint64_t before = iot_clock_monotonic();
-        uint64_t latest = count_calls();
+        uint64_t latest = mark_progress();
         /* At level 0 phase calls are not counted, so their absence says nothing. */
-        if (latest != calls || !iot_mode_is_on()) {
-            calls = latest;
+        if (latest != mark || !iot_mode_is_on()) {
+            mark = latest;
             since = iot_clock_monotonic();
             reported = false;
         } else if (!reported && before - since >= (uint64_t)iot_settings.stall_ms * IOT_NS_PER_MS) {

@@ -127,6 +127,7 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
     IOT_SET(output->subject, row);
     IOT_SET(output->opener, IOT_BY_CALL);
     IOT_SET(output->part, IOT_NO_PART);
+    iot_raise(&output->detours, 1);
     output->field_bytes = output->slice_bytes = 0;
     iot_phase_open(output, call->cell = &row->cells[phase], phase, now);
     iot_tell_entry(thread, now, call, phase);

@@ -33,7 +33,7 @@ static void begin_dump(struct iot_thread *thread, uint64_t now, uint64_t number)
     struct iot_output *output = &thread->output;
     IOT_SET(output->opener, IOT_BY_DUMP);
     output->patience = UINT64_MAX;
-    output->dump = iot_dump_serial();
+    output->dump = --output->dumps;
     output->tally = &output->dump_bytes;
     output->workers_before = iot_threads_worker_bytes();
     output->failed = false;
@@ -51,16 +51,19 @@ void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line lin
     bool ends = line == IOT_LINE_ITERATION_END;
     if (!begins && !ends && IOT_GET(output->opener) == IOT_BY_DUMP)
         return;
-    iot_thread_stop_output(thread, now, ends ? 0 : IOT_DUMP_UNFINISHED);
+    if (IOT_GET(output->opener) != IOT_BY_NOBODY)
+        iot_thread_stop_output(thread, now, ends ? 0 : IOT_DUMP_UNFINISHED);
+    /* What the lines have said of watched calls holds no longer. */
+    thread->calls.context = (struct iot_context){0};
+    thread->calls.left_file = 0;
     if (ends)
         return;
-    iot_thread_do(thread, IOT_WRITING, now);
     if (begins) {
         begin_dump(thread, now, number);
         return;
     }
+    iot_activity_switch(&thread->activity, IOT_WRITING, iot_dial_read(&thread->dial, now));
     /* A worker's rests of some tens of microseconds are not worth a span each. */
-    IOT_SET(output->other_since, now);
     IOT_SET(output->opener, IOT_BY_PHASE);
     output->patience = thread->mode & IOT_MODE_COUNTER ? iot_counter_moment() >> 14 : 0;
 }
@@ -127,32 +130,75 @@ IOT_INLINE int enter(struct iot_event event)
                           event.line);
 }
 
+/* Dumps have their fields and species in the same order, so the name is seldom looked up. */
+IOT_INLINE const struct iot_name *guess_name(const struct iot_output *output, enum iot_kind kind,
+                                             const char *text)
+{
+    const struct iot_row *row = IOT_GET(output->subject)->follower;
+    return row && text && row->name->kind == kind && strcmp(row->name->text, text) == 0 ? row->name
+                                                                                        : NULL;
+}
+
 /* A missing name must not leave the writes that follow to the previous field. */
-IOT_INLINE int enter_named(struct iot_event event, const char *name, const char *call)
+IOT_OUTLINE void enter_looked_up(struct iot_thread *thread, enum iot_line line, const char *name,
+                                 uint64_t bytes, uint64_t cells)
+{
+    struct iot_event event = {line, .numbers = {bytes, cells}, .text = name};
+    struct iot_row *previous = IOT_GET(thread->output.subject);
+    if (IOT_UNLIKELY(!event.text))
+        iot_name_missing(line == IOT_LINE_FIELD_BEGIN ? "iotimes_field_begin"
+                                                      : "iotimes_species_begin");
+    event.text = event.text ? event.text : "(null)";
+    event.length = iot_name_measure(event.text);
+    event.name =
+        iot_own_name(iot_name_get(iot_line_facts(event.line)->subject, event.text, event.length));
+    iot_phase_enter(thread, thread->last, event);
+    struct iot_row *row = IOT_GET(thread->output.subject);
+    previous->follower = row->name == event.name ? row : NULL;
+}
+
+IOT_INLINE int enter_named(struct iot_event event, const char *name)
 {
     struct iot_thread *thread = iot_thread_enter();
     if (!thread)
         return 0;
     uint64_t now = iot_thread_now(thread);
-    if (IOT_UNLIKELY(!name))
-        iot_name_missing(call);
-    event.text = name ? name : "(null)";
-    event.length = iot_name_measure(event.text);
-    event.name =
-        iot_own_name(iot_name_get(iot_line_facts(event.line)->subject, event.text, event.length));
-    iot_phase_enter(thread, now, event);
+    event.text = name;
+    event.name = guess_name(&thread->output, iot_line_facts(event.line)->subject, name);
+    if (IOT_LIKELY(event.name))
+        iot_phase_enter(thread, now, event);
+    else
+        enter_looked_up(thread, event.line, name, event.numbers[0], event.numbers[1]);
     return 0;
+}
+
+/* A line that always needs attention. */
+IOT_INLINE int enter_attended(struct iot_event event)
+{
+    struct iot_thread *thread = iot_thread_enter();
+    if (thread)
+        iot_phase_enter(thread, iot_thread_now(thread), event);
+    return 0;
+}
+
+IOT_OUTLINE int begin_iteration(uint64_t iteration)
+{
+    return enter_attended((struct iot_event){IOT_LINE_ITERATION_BEGIN, .numbers = {iteration}});
+}
+
+IOT_OUTLINE int end_iteration(void)
+{
+    return enter_attended((struct iot_event){.line = IOT_LINE_ITERATION_END});
 }
 
 int iotimes_iteration_begin(uint64_t iteration)
 {
-    return iot_mode_is_on() ? enter_any_mode(0, iteration, 0, 0, IOT_LINE_ITERATION_BEGIN) : 0;
+    return iot_mode_is_on() ? begin_iteration(iteration) : 0;
 }
 
 IOT_OUTLINE int begin_field(const char *name, uint64_t bytes, uint64_t cells)
 {
-    return enter_named((struct iot_event){IOT_LINE_FIELD_BEGIN, .numbers = {bytes, cells}}, name,
-                       "iotimes_field_begin");
+    return enter_named((struct iot_event){IOT_LINE_FIELD_BEGIN, .numbers = {bytes, cells}}, name);
 }
 
 int iotimes_field_begin(const char *name, uint64_t bytes, uint64_t cells)
@@ -177,8 +223,7 @@ int iotimes_component_end(unsigned component)
 
 IOT_OUTLINE int begin_species(const char *name)
 {
-    return enter_named((struct iot_event){.line = IOT_LINE_SPECIES_BEGIN}, name,
-                       "iotimes_species_begin");
+    return enter_named((struct iot_event){.line = IOT_LINE_SPECIES_BEGIN}, name);
 }
 
 int iotimes_species_begin(const char *name)
@@ -219,7 +264,7 @@ int iotimes_iteration_close(void)
 
 int iotimes_iteration_end(void)
 {
-    return iot_mode_is_on() ? enter_any_mode(0, 0, 0, 0, IOT_LINE_ITERATION_END) : 0;
+    return iot_mode_is_on() ? end_iteration() : 0;
 }
 
 static void fail_dump(struct iot_thread *thread)

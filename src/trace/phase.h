@@ -98,7 +98,7 @@ IOT_INLINE void iot_phase_open(struct iot_output *output, struct iot_cell *cell,
     iot_watch_start(&cell->time, now);
     output->cell = cell;
     IOT_SET(output->phase, phase);
-    iot_raise(&output->calls, 1);
+    IOT_SET(output->since, now);
 }
 
 /* Whether the line needs no iot_phase_attend(). */
@@ -135,8 +135,6 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
         iot_raise(&cell->amount, bytes);
         iot_raise(output->tally, bytes);
     }
-    if (facts->phase == IOT_OTHER)
-        IOT_SET(output->other_since, now);
     iot_phase_open(output, cell, facts->phase, now);
     IOT_SET(output->part, iot_phase_has_index(event.line) ? (int64_t)event.index : IOT_NO_PART);
     return bytes;
@@ -148,6 +146,7 @@ IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct 
     if (IOT_UNLIKELY(!iot_phase_is_routine(&thread->output, now, event.line)))
         iot_phase_attend(thread, now, event.line, event.numbers[0]);
     uint64_t bytes = iot_phase_switch(thread, now, event);
+    iot_raise(&thread->output.detours, 1);
     iot_record(thread, now, event);
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_phase(thread, iot_line_facts(event.line)->phase == IOT_SETUP ? event.text : NULL,

@@ -33,6 +33,7 @@ struct iot_series {
 };
 
 static struct iot_series *_Atomic all_series[IOT_PATTERN_CAP + 1];
+static _Atomic uint64_t serials;
 static _Atomic uint64_t time_in_calls;
 static _Atomic uint64_t failed_calls;
 static atomic_bool read_back;
@@ -147,7 +148,7 @@ static void begin_round(struct iot_series *series, uint64_t time, struct iot_pla
     if (series->serial)
         iot_dumps_add(&series->earlier, &series->round);
     place->apart = IOT_GET(read_back) && atomic_exchange(&read_back, false);
-    series->serial = iot_dump_serial();
+    series->serial = atomic_fetch_add(&serials, 1) + 1;
     series->ordinal = series->ordinals++;
     series->created = false;
     series->round = (struct iot_dump){.number = series->ordinal,
