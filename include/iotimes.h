@@ -107,7 +107,8 @@ IOTIMES_API int iotimes_iteration_close(void);
 /** Ends the dump, and opens `between`, which is not dump time. */
 IOTIMES_API int iotimes_iteration_end(void);
 
-/** Writes a note into the trace, formatted as by `printf`. The phase stays as it is. */
+/** Writes a note into the trace, formatted as by `printf`. The phase stays as it is. A note that
+ * begins with "Output failed:" makes the thread's open dump a failed one, which has no bytes. */
 IOTIMES_API int iotimes_event(const char *format, ...) IOTIMES_PRINTF(1, 2);
 
 /** @} */

@@ -33,7 +33,8 @@ void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more)
 {
     add_common(sum, more);
     sum->closed = iot_max(sum->closed, more->closed);
-    if (more->slowest > sum->slowest) {
+    if (more->slowest > sum->slowest ||
+        (more->slowest == sum->slowest && more->slowest_rank < sum->slowest_rank)) {
         sum->slowest = more->slowest;
         sum->slowest_rank = more->slowest_rank;
     }

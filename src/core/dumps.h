@@ -21,7 +21,8 @@ enum {
 struct iot_dump {
     uint64_t pattern; /* the hash of its files' pattern; 0 for the API's */
     uint64_t number;
-    uint64_t latest; /* the number of the last that was added to it */
+    uint64_t latest;  /* the number of the last that was added to it */
+    uint64_t counter; /* one more than the number in its file's name that counts rounds, or 0 */
     uint64_t start;
     uint64_t end;    /* of its writing */
     uint64_t last;   /* the end of its last call, which may come much later */

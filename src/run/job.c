@@ -54,12 +54,34 @@ static int by_key(const void *left, const void *right)
     return order ? order : iot_compare(one->start, other->start);
 }
 
+static int by_key_and_start(const void *left, const void *right)
+{
+    const struct iot_dump *one = left;
+    const struct iot_dump *other = right;
+    int order = compare_keys(one, other);
+    return order ? order : iot_compare(one->start, other->start);
+}
+
+static bool is_continued(const struct iot_dump *last, const struct iot_dump *next)
+{
+    return last->source == next->source && (last->blur || !next->count);
+}
+
+/* Writers that take turns from dump to dump have files with other numbers, and at other times. */
+static bool is_shared(const struct iot_dump *last, const struct iot_dump *next)
+{
+    return !last->counter || !next->counter || last->counter == next->counter || last->blur ||
+           next->start < last->end + IOT_PAUSE_NS;
+}
+
 static size_t combine(struct iot_dump *list, size_t count, bool same_source)
 {
+    qsort(list, count, sizeof *list, same_source ? by_key : by_key_and_start);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
         struct iot_dump *last = &list[kept - 1];
-        if (compare_keys(last, &list[i]) != 0 || (same_source && last->source != list[i].source))
+        if (compare_keys(last, &list[i]) != 0 ||
+            !(same_source ? is_continued : is_shared)(last, &list[i]))
             list[kept++] = list[i];
         else
             (same_source ? iot_dump_append : iot_dump_join)(last, &list[i]);
@@ -76,7 +98,6 @@ static size_t match(struct iot_dump *list, size_t count)
     do {
         for (size_t i = 0; i < count; i++)
             list[i].blur = blur;
-        qsort(list, count, sizeof *list, by_key);
         count = combine(list, combine(list, count, true), false);
         for (size_t i = 0; i < count; i++)
             list[i].source = 0;

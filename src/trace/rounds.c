@@ -204,7 +204,13 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
         series->has_begun_again = true;
         rhythm->between = pause < IOT_PAUSE_NS ? 0 : pause;
     }
+    const uint32_t *before = rhythm->file_numbers.values;
+    const uint32_t *now = item->facts.file->numbers.values;
+    unsigned changed = iot_numbers_changed(before, now);
+    if (changed && !series->round.counter)
+        series->round.counter = (uint64_t)before[__builtin_ctz(changed)] + 1;
     begin_round(series, time, place);
+    series->round.counter = changed ? (uint64_t)now[__builtin_ctz(changed)] + 1 : 0;
 }
 
 static bool has_number(const struct iot_item *file, uint64_t number)

@@ -9,6 +9,7 @@
 
 #include <iotimes.h>
 
+#include "run/streams.h"
 #include "run/summary.h"
 #include "tap.h"
 
@@ -219,9 +220,52 @@ static void check_distinct_names(void)
     iot_text_free(&result);
 }
 
+/* In each of 100 dumps the ranks write one after another, for 1 us each. */
+static struct cost reduce_turns(int size, struct iot_job *job)
+{
+    cost = (struct cost){0};
+    for (int rank = size - 1; rank >= 0; rank--) {
+        struct iot_peers peers = {.rank = rank, .size = size, .send = post, .receive = collect};
+        iot_job_free(job);
+        job->facts = (struct iot_job_facts){1, 0, 100 * IOT_NS_PER_S, 0};
+        for (uint64_t dump = 0; dump < 100; dump++) {
+            uint64_t start = dump * IOT_NS_PER_S + 1000 * (uint64_t)rank;
+            struct iot_dump own = {.number = dump,
+                                   .start = start,
+                                   .end = start + 1000,
+                                   .last = start + 1000,
+                                   .busy = 1000,
+                                   .count = 1,
+                                   .ranks = 1,
+                                   .flags = IOT_DUMP_NAMED};
+            iot_spans_add(&job->spans[IOT_JOB_OUTPUT], iot_span_full(start, start + 1000));
+            iot_text_add(&job->dumps, &own, sizeof own);
+        }
+        iot_job_reduce(&peers, job);
+    }
+    measuring = false;
+    return cost;
+}
+
+static void check_dumps(void)
+{
+    struct iot_job job = {0};
+    struct cost small = reduce_turns(16, &job);
+    struct cost large = reduce_turns(4096, &job);
+    diag("100 dumps: each rank sends %" PRIu64 " messages of %" PRIu64 " bytes in all",
+         large.messages / 4095, large.bytes / 4095);
+    is_int(large.bytes / 4095, small.bytes / 15,
+           "a rank's spans and dumps are no larger in a larger job");
+    struct iot_job_figures figures = iot_streams_find(&job);
+    is_int(figures.dumps, 100, "whose dumps are all counted once");
+    is_int(figures.output_time, 100 * 4096 * 1000, "with the time of every rank's turn");
+    iot_job_free(&job);
+}
+
 int main(void)
 {
     check_shared_names();
     check_distinct_names();
+    check_dumps();
     return done_testing();
 }

@@ -151,6 +151,12 @@ $(each 0 1 "+500; @1 +3; @2 +6; update o&.h5; @0 write /rank_0/u $big; @1 write 
     is "which takes as long as all of them" "$(dump_rows 6,7,10)" '3,0.009000000,0.003000000 3,0.009000000,0.003000000'
     names "a number that differs from rank to rank is folded" '/rank_#/u'
     is "with each rank's share" "$(summary 'dataset,/rank_#/u,flush' ranks max_bytes)" '3 2000000'
+    drive_ranks 2 "watch; clock; mpi_init; @1 +100
+$(each 0 2 "@0 create o&0.h5; @1 create o&5.h5; write /u $big; close; +200")"
+    counts "writers that take turns from dump to dump" 6
+    drive_ranks 2 "watch; clock; mpi_init; @1 +100
+$(each 0 2 "@0 create o&.0.h5; @1 create o&.1.h5; write /u $big; close; +200")"
+    counts "are not taken for a rank that is late" 3
 else
     skip "ranks that take turns make one dump" "needs MPI, and N of at least 3"
 fi
