@@ -39,7 +39,9 @@ static struct iot_handle handle_of(const struct entry *entry)
 /* The space is written last and cleared first, so it is read on both sides of the id. */
 static bool has(const struct entry *entry, struct iot_handle handle)
 {
-    return entry->space == handle.space && entry->id == handle.id && entry->space == handle.space;
+    if (entry->space != handle.space || entry->id != handle.id)
+        return false;
+    return entry->space == handle.space;
 }
 
 /* The link to the handle's entry, or the one at the end of its chain. There must be chains. */

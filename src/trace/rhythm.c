@@ -19,7 +19,7 @@ static struct iot_memory *slot_of(const struct iot_rhythm *rhythm, uint64_t key)
 IOT_COLD static void make_room(struct iot_rhythm *rhythm)
 {
     struct iot_memory *old = rhythm->memories;
-    size_t old_capacity = rhythm->memory_capacity;
+    size_t old_capacity = old ? rhythm->memory_capacity : 0;
     size_t capacity = old_capacity ? 2 * old_capacity : 8;
     int saved = errno;
     struct iot_memory *more = capacity <= MEMORY_SLOTS ? calloc(capacity, sizeof *more) : NULL;
