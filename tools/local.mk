@@ -1,12 +1,29 @@
 # The iotimes command: a shell script, and the awk program and the page that it joins from parts.
 awk_sources = \
-    tools/awk/main.awk tools/awk/options.awk tools/awk/filters.awk tools/awk/util.awk \
-    tools/awk/text.awk tools/awk/inputs.awk tools/awk/stamps.awk tools/awk/read.awk \
-    tools/awk/sizes.awk tools/awk/sessions.awk tools/awk/phases.awk tools/awk/regions.awk \
-    tools/awk/rows.awk tools/awk/model.awk tools/awk/cells.awk tools/awk/summary.awk \
-    tools/awk/findings.awk tools/awk/lateness.awk tools/awk/late.awk tools/awk/table.awk \
-    tools/awk/report.awk tools/awk/tables.awk tools/awk/export.awk tools/awk/diff.awk \
-    tools/awk/status.awk
+    tools/awk/main.awk tools/awk/lib/errors.awk tools/awk/lib/families.awk \
+    tools/awk/lib/filters.awk tools/awk/lib/items.awk tools/awk/lib/numbers.awk \
+    tools/awk/lib/options.awk tools/awk/lib/text.awk tools/awk/lib/words.awk \
+    tools/awk/read/calls.awk tools/awk/read/csv.awk tools/awk/read/flaws.awk \
+    tools/awk/read/inputs.awk tools/awk/read/intervals.awk tools/awk/read/lines.awk \
+    tools/awk/read/names.awk tools/awk/read/phases.awk tools/awk/read/reader.awk \
+    tools/awk/read/records.awk tools/awk/read/regions.awk tools/awk/read/run.awk \
+    tools/awk/read/sessions.awk tools/awk/read/sizes.awk tools/awk/read/source.awk \
+    tools/awk/read/stamps.awk tools/awk/model/cells.awk tools/awk/model/clock.awk \
+    tools/awk/model/dumps.awk tools/awk/model/folding.awk tools/awk/model/iterations.awk \
+    tools/awk/model/job.awk tools/awk/model/model.awk tools/awk/model/parts.awk \
+    tools/awk/model/rounds.awk tools/awk/model/rows.awk tools/awk/model/spans.awk \
+    tools/awk/model/streams.awk tools/awk/model/summary.awk tools/awk/model/tallies.awk \
+    tools/awk/rules/empty-slices.awk tools/awk/rules/failed.awk tools/awk/rules/findings.awk \
+    tools/awk/rules/imbalance.awk tools/awk/rules/incomplete.awk tools/awk/rules/late-rank.awk \
+    tools/awk/rules/lateness.awk tools/awk/rules/metadata-bound.awk \
+    tools/awk/rules/not-collective.awk tools/awk/rules/one-writer.awk \
+    tools/awk/rules/prepare-bound.awk tools/awk/rules/rules.awk \
+    tools/awk/rules/slow-iteration.awk tools/awk/rules/small-writes.awk \
+    tools/awk/views/checks.awk tools/awk/views/chrome.awk tools/awk/views/diff.awk \
+    tools/awk/views/export.awk tools/awk/views/measures.awk tools/awk/views/output-tables.awk \
+    tools/awk/views/report.awk tools/awk/views/sequences.awk tools/awk/views/status.awk \
+    tools/awk/views/table.awk tools/awk/views/terminal.awk tools/awk/views/timeline.awk \
+    tools/awk/views/timer-tables.awk
 timeline_scripts = \
     tools/timeline/data.js tools/timeline/scale.js tools/timeline/draw.js tools/timeline/page.js
 timeline_sources = tools/timeline/page.html tools/timeline/style.css $(timeline_scripts)

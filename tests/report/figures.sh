@@ -8,7 +8,7 @@
 sample=${IOT_SAMPLES-}/picongpu-iteration-50.txt
 if [ -f "$sample" ]; then
     is "PIConGPU's published trace has these phases" "$(table phase 1,2 "$sample")" \
-        "open,53 setup,37 prepare,104 flush,411 other,17 close,136"
+        "open,53 setup,37 prepare,115 flush,411 other,6 close,136"
     is "its time comes from timestamps, not deltas" "$(member ms "$sample")" 758
     is "it wrote these bytes" "$(member bytes "$sample")" 171966464
     is "its one finding is its empty slices" "$(table finding 1-4 "$sample")" empty-slices,0,e,157
@@ -16,15 +16,17 @@ else
     skip "PIConGPU's published trace" "needs samples"
 fi
 
-is "a dump lasts as long as its slowest rank" "$(member ms "$fixture")" 242
-is "bytes are those of the traced ranks" "$(member bytes "$fixture")" 32000004
-is "MB/s is the one over the other" "$(member mb_per_s "$fixture")" 132.2314
-is "phases are means, with their extremes" "$(table phase 1,2,4-7 "$fixture")" \
+# Rank 1 takes 121 ms a dump. It spends 4 ms in the program while rank 0 is still writing.
+is "output lasts while any rank is in it" "$(member ms "$fixture"/trace.*)" 250
+is "bytes are those of the traced ranks" "$(member bytes "$fixture"/trace.*)" 32000004
+is "MB/s is the one over the other" "$(member mb_per_s "$fixture"/trace.*)" 128
+is "a summary of more ranks gives theirs" "$(member ms "$fixture") $(member bytes "$fixture")" "258 64000008"
+is "phases are means, with their extremes" "$(table phase 1,2,4-7 "$fixture"/trace.*)" \
     "open,20,20,0,20,0 setup,14,14,0,14,0 prepare,33,30,0,36,1 flush,123,122,0,124,1 other,8,8,0,8,0 close,40,40,0,40,0"
 is "a field's row has its phases, writes, bytes and MB/s" "$(table name 1-10 --name E "$fixture")" \
     field,E,88,4,21,57,6,12,12000004,136.3637
-is "--by iteration has the slowest rank of each" "$(table iteration 1,5,6,13 "$fixture")" \
-    "0,1,121,16000002 100,1,121,16000002"
+is "--by iteration has the time and the slowest rank of each" "$(table iteration 1,5,6,13 "$fixture")" \
+    "0,1,125,16000002 100,1,125,16000002"
 is "--by rank has each rank's sums" "$(table rank 1-3,10 "$fixture")" \
     "0,2,234,16000002 1,2,242,16000002"
 is "--by component has each component" "$(table component 2-5,8 --name E "$fixture")" \
@@ -34,7 +36,7 @@ is "regions come from traces where there is no summary" "$(table region 2-4 "$fi
     "step,4,80 push,4,60"
 
 is "--rank filters" "$(member ms --rank 0 "$fixture")" 234
-is "--iteration filters, by open ranges too" "$(member ms --iteration 1- "$fixture")" 121
+is "--iteration filters, by open ranges too" "$(member ms --iteration 1- "$fixture")" 125
 is "--name filters, by patterns too" "$(member bytes --name '/log/*' --name e "$fixture")" 20000000
 for command in report export timeline; do
     refused "a name that matches nothing fails $command, with those that exist" 1 \
@@ -54,14 +56,18 @@ like "filters that nothing passes together say so" \
     "$(iotimes report --rank 1 --iteration 100 "$fixture/trace.0.txt" short.txt)" 'No dump passes the filters'
 
 run iotimes report "$fixture"
-is "the report opens with its findings" "$(echo "$stdout" | sed -n 1,2p | xargs)" \
-    "Findings Nothing stands out."
-like "it says how many ranks it covers" "$stdout" 'The traces cover 2 of 4 ranks'
-like "it gives the totals" "$stdout" '242 ms for 32,000,004 bytes in 2 dumps: 132 MB/s'
+is "the report opens with the command" "$(echo "$stdout" | sed 1q)" "./simulation '\"state\": \"running\"'"
+text=$(echo "$stdout" | tr -s '\n ' ' ')
+like "then gives the job in a sentence, and then the findings" "$text" \
+    'Output took 258 ms for 64,000,008 bytes in 2 dumps: 248 MB/s, and 12% of the 2.10 s run\..* Findings Nothing stands out\.'
+like "it says what that covers" "$text" "summary covers 4 of 4 ranks, and the traces 2.*time is the slowest rank's"
+like "and does not vouch for ranks that it has not seen" "$(iotimes report "$fixture"/trace.* | xargs)" \
+    'The traces cover 2 of 4 ranks. The figures leave out .* Nothing stands out on the ranks that are covered'
 
-iotimes export --format csv "$fixture" >all.csv
-is "the export has its columns" "$(sed 1q all.csv)" \
-    rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes
+iotimes export --format csv "$fixture" >wide.csv
+sed 's/,0,,,$//' wide.csv >all.csv
+is "the export has its columns" "$(sed 1q wide.csv)" \
+    rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes,thread,api,file,read_bytes
 is "its bytes add up, although 3 does not divide the field's" \
     "$(($(sed -n 's/.*,\([0-9][0-9]*\)$/\1/p' all.csv | paste -s -d+ -)))" 32000004
 unlike "only flush rows have bytes" "$(sed 1d all.csv | grep -v ',flush,')" '[0-9]$'
@@ -76,14 +82,15 @@ printf '%s\t0\t%s\n' 1716472984000.000001 'Beginning iteration 18446744073709551
     1716472984000.5 'Component 0 flush' 1716479999999.999999 'Component 0 end' \
     1716480000000.000001 Done. >fine.txt
 is "nanoseconds, long iteration numbers and huge sizes are exact" \
-    "$(iotimes export fine.txt | sed 1d | cut -d, -f2,7- | xargs)" \
+    "$(iotimes export fine.txt | sed 1d | cut -d, -f2,7-9 | xargs)" \
     "18446744073709551615,1716472984000.000001,0.000002, 18446744073709551615,1716472984000.000003,0.499997, 18446744073709551615,1716472984000.5,7015999.499999,9007199254740991 18446744073709551615,1716479999999.999999,0.000002,"
 
 printf '17164729840%s\t0\t%s\n' 00 'Beginning iteration 1' 10 'Begin write field a: 10 bytes for 1 cells' \
     10 'Component 0 flush' 05 'Beginning iteration 2 [thread 1]' 06 'Begin write field b [thread 1]' \
     06 'Component x y flush: 7 bytes [thread 1]' 30 'Component 0 end' 30 Done. \
     46 'Done. [thread 1]' >threads.txt
-is "threads keep their own phases" "$(table name 2,6,9 threads.txt)" "b,40,7 a,20,10"
+is "threads keep their own phases" "$(iotimes export threads.txt | grep ,flush, | cut -d, -f4,8-10 | xargs)" \
+    "a,20,10,0 b,40,7,1"
 
 lay_out >regions.txt <<'END'
 1 Enter region a

@@ -64,7 +64,7 @@ for name in a=b.log 'with space' "it's \$(here).gz" -dash 'back\slash' "$(printf
 done
 is "standard input" "$(member ms - <clean.txt)" 234
 is "gzip on standard input" "$(gzip <clean.txt | member ms -)" 234
-is "several ranks in one stream" "$(cat "$fixture"/trace.* | member ms -)" 242
+is "several ranks in one stream" "$(cat "$fixture"/trace.* | member ms -)" 250
 
 sed "s/^\\([0-9]*\\)$tab/\\1.250$tab/" clean.txt >decimals.txt
 for locale in de_DE.UTF-8 C.UTF-8; do
@@ -126,7 +126,7 @@ is "dropped events are counted" "$(member dropped_events gap.txt)" 120
 like "and reported" "$(table finding 1- gap.txt)" '^incomplete.*120 events of rank 0 were dropped'
 is "the time around a gap belongs to no phase" "$(member ms gap.txt)" 214
 sed -e 's/reason=dropped/reason=paused/' -e 's/dropped=120/dropped=0/' gap.txt >paused.txt
-like "a pause is mentioned" "$(iotimes report paused.txt | xargs)" 'Nothing stands out.*was paused'
+like "a pause is mentioned" "$(iotimes report paused.txt | xargs)" 'was paused.*Nothing stands out'
 
 sed '10s/^17164729/17x64729/' clean.txt >damaged.txt
 like "a damaged line gets a warning" "$(iotimes report damaged.txt 2>&1 >/dev/null)" \
@@ -142,14 +142,14 @@ is "the end of summer time is not time that goes back" "$(member ms summer.txt)"
 echo 'Dear diary' >prose.txt
 : >empty.txt
 printf '\377\376t\0' >wide.txt
-sed 's/format=1/format=2/' "$fixture/trace.0.txt" >newer.txt
+sed 's/format=1/format=3/' "$fixture/trace.0.txt" >newer.txt
 sed 's/run=fixture/run=other/' "$fixture/trace.1.txt" >other.txt
 cp "$fixture/trace.0.txt" copy.txt
 mkdir nothing
 refused "prose is not a trace" 1 'prose.txt:1: not a trace' report prose.txt
 refused "nor is an empty file" 1 'empty.txt: the file is empty' report empty.txt
 refused "UTF-16 is named" 1 'wide.txt:1: .*UTF-16' report wide.txt
-refused "a newer format is refused" 1 'newer.txt:2: trace format 2' report newer.txt
+refused "a newer format is refused" 1 'newer.txt:2: trace format 3' report newer.txt
 refused "two runs are not mixed" 1 'other.txt:2: this is of run other, but .* fixture' \
     report "$fixture/trace.0.txt" other.txt
 refused "nor two files of a rank" 1 'copy.txt:[0-9]+: a second trace of rank 0' report "$fixture" copy.txt

@@ -2,7 +2,8 @@
 # What the tests of the iotimes command share. It comes after tap.sh.
 #
 # format-1/ is a run in the first release's formats, which has to stay readable: never change it.
-# Of its 4 ranks 2 are traced, and rank 1's clock is 5 s ahead.
+# Of its 4 ranks 2 are traced, and rank 1's clock is 5 s ahead. Nor change format-1-run/, which that
+# release's "iotimes run" wrote, or format-2/.
 # shellcheck disable=SC2034 # the tests use it
 fixture=$IOT_SRC/tests/report/format-1
 tab=$(printf '\t')
@@ -104,4 +105,21 @@ launch() {
 # outcome NAME prints the status of the job just launched, its dumps and its findings.
 outcome() {
     echo "$status $(member dumps "$1") $(findings "$1")"
+}
+
+# members KEYS ARGUMENT... prints several top-level values of the report's JSON.
+members() {
+    keys=$1
+    shift
+    json=$(answer iotimes report --format json "$@") || return
+    for key in $keys; do
+        printf '%s\n' "$json" | sed -n "s/^  \"$key\": \\(.*\\),\$/\\1/p"
+    done | paste -s -d' ' -
+}
+
+# as_rank RANK SIZE [FORMAT] puts this library's first and last line around a trace.
+as_rank() {
+    echo "# iotimes format=${3:-1} run=scripted rank=$1 size=$2 host=n clock_offset_us=0"
+    cat
+    echo '# end events=0 dropped=0'
 }

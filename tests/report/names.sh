@@ -5,8 +5,8 @@
 # shellcheck source=tests/report/lib.sh
 . "$IOT_SRC/tests/report/lib.sh"
 
-# members ARGUMENT... prints the top-level keys of a command's JSON.
-members() {
+# top_keys ARGUMENT... prints the top-level keys of a command's JSON.
+top_keys() {
     iotimes "$@" --format json "$fixture" | sed -n 's/^  "\([a-z_]*\)": .*/\1/p' | xargs
 }
 
@@ -18,23 +18,24 @@ columns() {
     like "are in the manual" "$(tr -d '` ' <"$IOT_SRC/docs/report.md")" "\\|$expected\\|"
 }
 
-is "the report's keys" "$(members report --by iteration,rank,slice --mpi counts)" "$(xargs <<'END'
+is "the report's keys" "$(top_keys report --by iteration,rank,slice --mpi counts)" "$(xargs <<'END'
 format run source ranks traced_ranks summary_ranks dumps unfinished_dumps restarts dropped_events ms
-bytes mb_per_s run_ms output_share findings phases names spread iterations by_rank parts descriptions
+bytes mb_per_s run_ms output_share read_ms read_bytes background_ms program_ms failed_dumps command
+findings phases names spread iterations by_rank parts descriptions
 regions mpi mpi_by_rank gpu
 END
 )"
 ln -s "$fixture" first
-is "the diff's keys" "$(members diff first)" "format runs measures slower"
-is "the status's keys" "$(members status)" "format run ended groups first_difference"
+is "the diff's keys" "$(top_keys diff first)" "format runs measures slower"
+is "the status's keys" "$(top_keys status)" "format run ended groups first_difference"
 
 extremes=min_ms,min_rank,max_ms,max_rank
 phases=ms,open_ms,setup_ms,prepare_ms,flush_ms,other_ms,close_ms,bytes,mb_per_s
 columns id,rank,name,ms,phase,iteration,text,rank_list report --by finding
 columns phase,ms,share,$extremes report --by phase
-columns kind,name,ms,setup_ms,prepare_ms,flush_ms,other_ms,writes,bytes,mb_per_s report --by name
+columns kind,name,ms,setup_ms,prepare_ms,flush_ms,other_ms,writes,bytes,mb_per_s,api,read_ms,read_bytes report --by name
 columns kind,name,phase,mean_ms,$extremes report --by spread
-columns iteration,whole,start_ms,ranks,slowest_rank,$phases report --by iteration
+columns iteration,whole,start_ms,ranks,slowest_rank,$phases,dumps,failed report --by iteration
 columns rank,dumps,$phases report --by rank
 columns kind,name,part,prepare_ms,flush_ms,other_ms,writes,bytes report --by part
 columns description,calls,mean_ms,$extremes report --by description

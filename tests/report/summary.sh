@@ -7,7 +7,7 @@
 
 is "the spread covers untraced ranks" "$(table spread 1,3-8 "$fixture" | cut -d' ' -f1)" \
     run,output,246,234,0,258,3
-is "output's share of the run is given" "$(member output_share "$fixture")" 0.1171
+is "output's share of the run is given" "$(member output_share "$fixture")" 0.1229
 is "regions have their own time" "$(table region 2-4,9 "$fixture")" "step,8,80,20 push,8,60,60"
 
 is "MPI time has its mean, extremes with their ranks, and the part in flushes" \
@@ -32,7 +32,7 @@ mkdir untraced
 cp "$fixture"/*.csv "$fixture/run.json" untraced
 run iotimes report untraced
 like "a run without traces has totals" "$stdout" '258 ms for 64,000,008 bytes in 2 dumps'
-like "and says what they cover" "$stdout" 'no traces. The summary covers 4 of 4 ranks'
+like "and says what they cover" "$stdout" 'The summary covers 4 of 4 ranks, and there are no traces'
 is "it has phases" "$(table phase 2 untraced)" "20 14 39 125 8 40"
 like "and names, however they are quoted" "$(iotimes report --format csv untraced)" \
     "^dataset,\"/log/=a, \"\"b\"\"${tab}c\",30,"

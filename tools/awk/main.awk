@@ -1,4 +1,8 @@
-# Reads the inputs, then runs the view that was asked for.
+# Runs the view that was asked for.
+#
+# The program has five layers, a folder each: lib <- read <- model <- rules <- views. Calls run one
+# way, and a global has one file that writes it, which lists it at its top. A view pulls from the model
+# by next_for_view(), and the model from the reader by next_record().
 #
 # The joined file needs nothing else, and takes the options of iotimes report and export by -v:
 #
@@ -10,35 +14,20 @@
 # is: gawk 5.2 corrupts its memory then. Hence the + 0 or "" after some.
 
 BEGIN {
-    util_init()
+    numbers_init()
     text_init()
+    terminal_init()
     read_options()
     filters_init()
-    read_init()
-    phases_init()
-    rows_init()
-    findings_init()
+    items_init()
     if (View == "diff")
         exit diff()
-    if (View == "timeline")
-        By["iteration"] = 1
-    Detail = View != "report" || "part" in By
-
-    scan_inputs()
-    if (View == "timeline" && !Traces)
-        fail("a timeline needs traces, and there are none: see IOTIMES_RANKS")
-    check_tables()
+    model_init()
+    check_inputs()
     if (View == "export")
-        begin_export()
-    read_traces()
-    read_companions()
-    check_input()
-    check_filters()
-
-    if (View == "export")
-        end_export()
+        export_view()
     else if (View == "timeline")
-        end_timeline()
+        timeline_view()
     else if (View == "measures")
         measures()
     else if (View == "status")
@@ -46,12 +35,4 @@ BEGIN {
     else
         report()
     exit 0
-}
-
-function check_input() {
-    if (View == "status" || Readable || "summary" in Companion || "ranks" in Companion)
-        return
-    if (Traces)
-        fail(FlawAt["empty"] ": the file is empty")
-    fail(File ": the run has neither traces nor a summary" (RunState == "running" ? " yet" : ""))
 }

@@ -1,13 +1,13 @@
 // The run: its intervals in typed arrays, sorted into lanes, and the report.
 //
-// export.awk writes these lines. Times are milliseconds since the origin.
+// views/timeline.awk writes these lines. Times are milliseconds since the origin.
 //   L RANK THREAD    I ITERATION        hold for the intervals that follow
 //   N ID [KIND,NAME] P ID NAME          name an item and a part, in JSON
 //   PHASE ITEM PART START DURATION [BYTES]   an interval. Phase 0 is a region, and an empty start
 //                                            is the end of the interval before
 //   O ORIGIN                            is followed by the report, in JSON
 
-const PHASES = ["region", "open", "setup", "prepare", "flush", "other", "close"];
+const PHASES = ["region", "open", "setup", "prepare", "flush", "other", "close", "read"];
 const REGION_DEPTHS = 8;
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 

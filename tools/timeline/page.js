@@ -11,11 +11,11 @@ function element(parent, tag, text = "") {
   return child;
 }
 
-// The report has each dump's slowest rank. Its extent is that of all ranks' intervals around it.
+// The report has each dump's time. Its extent is that of the traced ranks' intervals around it.
 function listDumps() {
   const dumps = run.report.iterations.filter((row) => row.iteration !== null).map((row) => ({
     ...row, iteration: String(row.iteration), anchor: row.start_ms - run.origin,
-    title: `iteration ${row.iteration}${row.whole ? "" : " (unfinished)"}`,
+    title: `iteration ${row.iteration}${row.whole ? "" : row.failed ? " (failed)" : " (unfinished)"}`,
     start: Infinity, end: -Infinity,
   }));
   const byNumber = new Map();
@@ -41,9 +41,11 @@ function showTexts() {
   byId("run").textContent = report.run ?? "";
   document.title = `iotimes ${report.run ?? "timeline"}`;
   for (const [term, value] of [
-    ["dump time", duration(report.ms)], ["written", size(report.bytes)],
+    ["output time", duration(report.ms)], ["written", size(report.bytes)],
     ["MB/s", report.mb_per_s && figure(report.mb_per_s)],
-    ["dumps", figure(report.dumps) + (report.unfinished_dumps ? ` + ${report.unfinished_dumps} unfinished` : "")],
+    ["dumps", figure(report.dumps) + (report.unfinished_dumps ? ` + ${report.unfinished_dumps} unfinished` : "") +
+      (report.failed_dumps ? ` + ${report.failed_dumps} failed` : "")],
+    ["read", report.read_bytes && `${size(report.read_bytes)} in ${duration(report.read_ms)}`],
     ["of the run", report.output_share && `${Math.round(100 * report.output_share)}%`],
     ["ranks traced", report.traced_ranks + (report.ranks ? ` of ${report.ranks}` : "")],
   ]) {
@@ -53,6 +55,7 @@ function showTexts() {
     element(pair, "dd", value);
   }
   for (const phase of PHASES.slice(run.lanes.some((lane) => lane.regions) ? 0 : 1)) {
+    if (phase === "read" && !run.phase.includes(PHASES.indexOf(phase))) continue;
     const entry = element(byId("legend"), "li"), swatch = element(entry, "span");
     swatch.className = "swatch";
     swatch.style.background = `var(--${phase})`;
@@ -71,7 +74,10 @@ function showFindings() {
     element(button, "span", finding.text);
     button.onclick = () => goToFinding(finding);
   }
-  if (!run.report.findings.length) element(element(byId("findings"), "li"), "p", "Nothing stands out.");
+  if (run.report.findings.length) return;
+  const { ms, bytes, ranks, traced_ranks: traced, summary_ranks: summed } = run.report;
+  element(element(byId("findings"), "li"), "p", !ms && !bytes ? "No output was seen." :
+    `Nothing stands out${Math.max(traced, summed) < ranks ? " on the ranks that are covered" : ""}.`);
 }
 
 // "0-2,7" is [0, 1, 2, 7].
@@ -85,8 +91,10 @@ function ranksOf(list) {
 // A finding leads to the longest interval that it is about. A late rank's is the others' wait.
 function goToFinding(finding) {
   const own = run.lanes.filter((lane) => lane.rank === finding.rank);
+  // A finding has the folded name, and an interval the true one.
+  const family = (name) => (finding.name?.includes("#") ? name.replace(/\d+/g, "#") : name);
   const about = (i) => PHASES[run.phase[i]] === finding.phase &&
-    (finding.name === null || run.items[run.item[i]][1] === finding.name) &&
+    (finding.name === null || family(run.items[run.item[i]][1]) === family(finding.name)) &&
     (finding.id !== "empty-slices" || run.bytes[i] === 0);
   const there = (i) => finding.iteration === null ||
     Number(run.iterations[run.iteration[i]]) === finding.iteration;

@@ -1,0 +1,66 @@
+# Wall-clock time in the traces: when any thread of any rank was busy with output, or reading.
+#
+# Globals
+#   ThreadSpans   thread -> the list of its output on this rank; ThreadOrder has the "count" threads
+#   JobSpans      the job's lists: output of "main" threads and of "others", "read", and "files" for
+#                 the time in which the file of one dump was open
+#   Wall          once the traces are read: the output's "ms" and "most_ms", "read_ms",
+#                 "background_ms" and "program_ms", and from "first" to "last" output
+
+function clock_init() {
+    spans_init()
+    JobSpans["main"] = new_list()
+    JobSpans["others"] = new_list()
+    JobSpans["read"] = new_list()
+    JobSpans["files"] = new_list()
+}
+
+# Memory grows with dumps anyway, and with room for each the time of iterations is exact.
+function span_room() {
+    return 8192 + 2 * Dumps
+}
+
+function thread_spans(thread) {
+    if (!(thread in ThreadSpans))
+        ThreadSpans[ThreadOrder[++ThreadOrder["count"]] = thread] = new_list()
+    return ThreadSpans[thread]
+}
+
+function add_job_span(list, from, to) {
+    add_span(JobSpans[list], from, to, 1, 1, span_room())
+}
+
+# Adds a rank's threads to the job, and returns the rank's output time.
+function join_threads(main,    i, thread, list, union, ms) {
+    for (i = 1; i <= ThreadOrder["count"]; i++) {
+        list = ThreadSpans[thread = ThreadOrder[i]]
+        add_list(JobSpans[thread == main ? "main" : "others"], list, span_room())
+        if (union) {
+            add_list(union, list, span_room())
+            free_list(list)
+        } else
+            union = list
+    }
+    ms = union ? list_ms(union, LEAST) : 0
+    free_list(union)
+    clear(ThreadSpans); clear(ThreadOrder)
+    return ms
+}
+
+function measure_output(    output, main_ms) {
+    main_ms = list_ms(output = JobSpans["main"], LEAST)
+    add_list(output, JobSpans["others"], 2 * span_room())
+    Wall["ms"] = list_ms(output, LEAST)
+    Wall["most_ms"] = list_ms(output, MOST)
+    Wall["background_ms"] = max(Wall["ms"] - main_ms, 0)
+    Wall["read_ms"] = list_ms(JobSpans["read"], LEAST)
+    index_list(output)
+    Wall["first"] = Busy[0] ? Span[Busy[2] + FROM] : 0
+    Wall["last"] = Busy[0] ? Span[Busy[2 * Busy[0]] + TO] : 0
+}
+
+function measure_program(    at, ms) {
+    for (at = Span[JobSpans["files"]]; at; at = Span[at])
+        ms += share_of(at, LEAST) - busy_between(Span[at + FROM], Span[at + TO])
+    Wall["program_ms"] = max(ms + 0, 0)
+}

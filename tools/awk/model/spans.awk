@@ -1,0 +1,163 @@
+# Lists of spans: the union of many intervals, in bounded memory.
+#
+# A full list joins its closest neighbours, and notes which share of each joined span was busy. Where
+# such spans overlap it is not known how their busy parts do, so the share has two bounds.
+#
+# Globals
+#   Span      the span at `at` has the next in Span[at], and in Span[at + ...] FROM, TO, the share's
+#             bounds LEAST and MOST, and the PREVIOUS span. A list is a span before all others, whose
+#             LEAST counts those and whose MOST is the one that was used last
+#   SpanFree, SpanEnd   a chain of places to use again, and the highest so far
+#   Busy      for busy_between(): 2 * i -> the i-th span of the list, and 2 * i + 1 -> the busy time
+#             before it; 0 -> how many there are; 1 -> the one found last
+
+function spans_init() {
+    LEAST = 3; MOST = 4; PREVIOUS = 5
+}
+
+function new_list(    list) {
+    list = insert_span(0, 0, 0, -1e300, 0, 0)
+    Span[list] = Span[0] = 0
+    return Span[list + MOST] = list
+}
+
+function insert_span(list, before, from, to, least, most,    at) {
+    if ((at = SpanFree))
+        SpanFree = Span[at]
+    else
+        at = SpanEnd += 6
+    Span[at + FROM] = from; Span[at + TO] = to; Span[at + LEAST] = least; Span[at + MOST] = most
+    Span[(Span[at] = Span[before]) + PREVIOUS] = at
+    Span[at + PREVIOUS] = before
+    Span[list + LEAST]++
+    return Span[before] = at
+}
+
+function free_span(at) {
+    Span[at] = SpanFree
+    SpanFree = at
+}
+
+# It is quick near the span that was added last. `room` is how many spans the list may have.
+function add_span(list, from, to, least, most, room,    before, at, stop) {
+    for (before = Span[list + MOST]; Span[before + TO] > from; before = Span[before + PREVIOUS])
+        continue
+    for (; from < to; from = stop) {
+        while ((at = Span[before]) && Span[at + TO] <= from)
+            before = at
+        if (at && Span[at + FROM] <= from) {
+            stop = Span[at + TO]
+            if (Span[at + LEAST] < 1)
+                overlay(list, at, from, to, least, most)
+            continue
+        }
+        stop = at && Span[at + FROM] < to ? Span[at + FROM] : to
+        if (least == 1 && Span[before + TO] == from && Span[before + LEAST] == 1)
+            Span[before + TO] = stop
+        else if (least == 1 && at && Span[at + FROM] == stop && Span[at + LEAST] == 1)
+            Span[at + FROM] = from
+        else
+            before = insert_span(list, before, from, stop, least, most)
+    }
+    Span[list + MOST] = before
+    if (Span[list + LEAST] > room)
+        thin_out(list)
+}
+
+function overlay(list, at, from, to, least, most) {
+    if (Span[at + FROM] < from)
+        at = split_span(list, at, from)
+    if (Span[at + TO] > to)
+        split_span(list, at, to)
+    Span[at + LEAST] = max(Span[at + LEAST], least)
+    Span[at + MOST] = min(Span[at + MOST] + most, 1)
+}
+
+function split_span(list, at, time,    later) {
+    later = insert_span(list, at, time, Span[at + TO], Span[at + LEAST], Span[at + MOST])
+    Span[at + TO] = time
+    return later
+}
+
+# Joins about half of the spans to the one before. A join is the worse, the more time it blurs.
+function thin_out(list,    at, following, cost, sorted, n, limit, joins, i) {
+    for (at = Span[list]; (following = Span[at]); at = following) {
+        n++
+        sorted[n] = cost[n] = Span[following + TO] - Span[at + FROM] - share_of(at, LEAST) - \
+                              share_of(following, LEAST)
+    }
+    limit = median(sorted, n)
+    for (at = Span[list]; Span[at]; )
+        if (cost[++i] < limit || (cost[i] == limit && ++joins % 2))
+            join_with_next(list, at)
+        else
+            at = Span[at]
+    Span[list + MOST] = at
+}
+
+function share_of(at, bound) {
+    return (Span[at + TO] - Span[at + FROM]) * Span[at + bound]
+}
+
+function join_with_next(list, at,    other, length_ms) {
+    other = Span[at]
+    length_ms = Span[other + TO] - Span[at + FROM]
+    Span[at + LEAST] = min((share_of(at, LEAST) + share_of(other, LEAST)) / length_ms, 1)
+    Span[at + MOST] = min((share_of(at, MOST) + share_of(other, MOST)) / length_ms, 1)
+    Span[at + TO] = Span[other + TO]
+    Span[(Span[at] = Span[other]) + PREVIOUS] = at
+    Span[list + LEAST]--
+    free_span(other)
+}
+
+function add_list(list, other, room,    at) {
+    for (at = Span[other]; at; at = Span[at])
+        add_span(list, Span[at + FROM], Span[at + TO], Span[at + LEAST], Span[at + MOST], room)
+}
+
+function free_list(list,    following) {
+    for (; list; list = following) {
+        following = Span[list]
+        free_span(list)
+    }
+}
+
+# The busy time of a list, by its bound LEAST or MOST.
+function list_ms(list, bound,    at, ms) {
+    for (at = Span[list]; at; at = Span[at])
+        ms += (Span[at + TO] - Span[at + FROM]) * Span[at + bound]
+    return ms + 0
+}
+
+function index_list(list,    at, n, ms) {
+    for (at = Span[list]; at; at = Span[at]) {
+        Busy[2 * ++n] = at
+        Busy[2 * n + 1] = ms + 0
+        ms += share_of(at, LEAST)
+    }
+    Busy[0] = n + 0
+    Busy[1] = 0
+}
+
+# In the list that index_list() had last.
+function busy_between(from, to) {
+    return busy_until(to) - busy_until(from)
+}
+
+function busy_until(time,    low, high, middle, at) {
+    high = Busy[0]
+    # Dumps ask in the order of time, so the span is most often the previous one or the next.
+    if ((low = Busy[1]) && Span[Busy[2 * low] + FROM] > time)
+        low = 0
+    else if (low + 2 <= high && Span[Busy[2 * low + 4] + FROM] > time)
+        high = low + 1
+    while (low < high)
+        if (Span[Busy[2 * (middle = int((low + high + 1) / 2))] + FROM] <= time)
+            low = middle
+        else
+            high = middle - 1
+    if (!(Busy[1] = low))
+        return 0
+    at = Busy[2 * low]
+    return Busy[2 * low + 1] + (min(time, Span[at + TO]) - Span[at + FROM]) * Span[at + LEAST]
+}

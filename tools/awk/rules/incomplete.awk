@@ -1,0 +1,39 @@
+# The finding incomplete: the job, or its record, stops short.
+
+function find_incomplete(    text, item, dropped) {
+    if (Unfinished["count"]) {
+        item = Unfinished["item"]
+        text = (Unfinished["iteration"] == "" ? " A call" : " Iteration " Unfinished["iteration"]) \
+               " is unfinished on rank " Unfinished["rank"] \
+               ", whose last line began " Unfinished["phase"] \
+               (item == ITERATION ? "" : " of " item_text(item)) \
+               (Unfinished["ms"] == "" ? "" : ", " duration(Unfinished["ms"]) " into the dump") \
+               (Flaw["unfinished"] ~ /[-,]/ ? "; there are unfinished dumps on " \
+                ranks_text(Flaw["unfinished"]) : "") "."
+    }
+    if ("cut" in Flaw)
+        text = text " The line at " Flaw["cut", "at"] " is cut short."
+    if ("damaged" in Flaw)
+        text = text " " Flaw["damaged", "at"] " could not be decompressed to its end."
+    if ("empty" in Flaw)
+        text = text " Nothing at all was written by " ranks_text(Flaw["empty"]) "."
+    if ("unended" in Flaw)
+        text = text " No end mark was written by " ranks_text(Flaw["unended"]) "."
+    if (text != "" || Run["state"] == "running")
+        text = text " The job was killed or is still running, so the figures stop short. " \
+               "iotimes status shows where each rank got to."
+    else if (Run["state"] == "exited" && Run["mpi"] && SourceRanks["summary"] < Run["ranks"])
+        text = " The program ended without finalizing, so there is no summary of all its ranks. " \
+               "Call MPI_Finalize or iotimes_finalize."
+    if ("unclosed" in Flaw)
+        text = text " The program did not end some dumps on " ranks_text(Flaw["unclosed"]) \
+               ", first iteration " Flaw["unclosed", "iteration"] ", so they count as unfinished. Check that " \
+               "each ends with iotimes_iteration_end, or by closing its file."
+    if ((dropped = Flaw["dropped", "events"]))
+        text = text " " counted(dropped, "event") " of " ranks_text(Flaw["dropped"]) \
+               (dropped == 1 ? " was" : " were") " dropped while the disk stalled; the traces lack " \
+               "their time, and the summary has it. Point IOTIMES_OUTPUT at another file system."
+    if (text != "")
+        add_finding("incomplete", Unfinished["rank"] "", item ? item : RUN, Unfinished["phase"] "",
+                    Unfinished["iteration"] "", Unfinished["ms"] + 0, substr(text, 2))
+}

@@ -1,0 +1,214 @@
+# Runs side by side. Each run is boiled down by measures.awk in a process of its own, and one more
+# process compares those.
+#
+# Globals
+#   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps" and "bytes" of each
+#   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
+#              are Measures
+#   Value, Count   (run, measure) -> milliseconds per dump or call, and how many there were
+
+# Returns the exit status.
+function diff(    slower) {
+    read_measures()
+    if (Format == "text") {
+        runs_table()
+        diff_text("dump", "Output, by change (UNIT per dump)")
+        diff_text("call", "Regions, by change (UNIT per call)")
+    } else {
+        if (Format == "json")
+            runs_table()
+        changes_table()
+    }
+    slower = Option["threshold"] != "" && check_threshold()
+    if (Format == "json") {
+        member("slower", Option["threshold"] == "" ? "null" : slower ? "true" : "false")
+        end_object()
+    }
+    return slower ? 3 : 0
+}
+
+function read_measures(    line, n, i, id) {
+    for (Runs = 0; (Runs + 1) in Path; ) {
+        RunFact[Runs + 1, "label"] = Path[Runs + 1]
+        n = split(Option["measures" (++Runs)], line, "\n")
+        for (i = 1; i <= n; i++) {
+            $0 = line[i]
+            if ($1 == "run") {
+                RunFact[Runs, "ranks"] = number($2)
+                RunFact[Runs, "dumps"] = number($3)
+                RunFact[Runs, "bytes"] = number($4)
+                continue
+            }
+            id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
+            Value[Runs, id] = number($5)
+            Count[Runs, id] = number($6)
+        }
+        if (n < 2)
+            fail(RunFact[Runs, "label"] ": there is no whole dump and no region to compare")
+    }
+}
+
+function measure_id(item, phase, per) {
+    if (!((item, phase, "id") in Measure)) {
+        Measure[item, phase, "id"] = ++Measures
+        Measure[Measures, "item"] = item
+        Measure[Measures, "phase"] = phase
+        Measure[Measures, "per"] = per
+    }
+    return Measure[item, phase, "id"]
+}
+
+function value_of(run, id) {
+    return (run, id) in Value ? Value[run, id] : ""
+}
+
+function difference(run, id) {
+    return rounded(value_of(run, id) - value_of(1, id))
+}
+
+function change(run, id) {
+    return (run, id) in Value && value_of(1, id) + 0 > 0 ? difference(run, id) / Value[1, id] : ""
+}
+
+# What the change would add to a run as long as the first.
+function impact(run, id) {
+    return difference(run, id) * Count[(1, id) in Value ? 1 : run, id]
+}
+
+function rank_measures(order,    id, run, key) {
+    for (id = 1; id <= Measures; id++) {
+        key[id] = 0
+        for (run = 2; run <= Runs; run++)
+            key[id] = min(key[id], -abs(Measure[id, "per"] == "dump" ? difference(run, id) : impact(run, id)))
+        if (Measure[id, "phase"] == "output")
+            key[id] = -1e300
+    }
+    sort_indexes(key, Measures, order)
+}
+
+function run_letter(run) {
+    return Runs <= 26 ? substr("ABCDEFGHIJKLMNOPQRSTUVWXYZ", run, 1) : "#" run
+}
+
+function runs_table(    run) {
+    begin_table("runs", "Runs")
+    column("", " ", "text")
+    column("path", "run", "text")
+    column("ranks", "ranks", "count")
+    column("dumps", "dumps", "count")
+    column("bytes_per_dump", "MB per dump", "bytes")
+    for (run = 1; run <= Runs; run++) {
+        cell(run_letter(run))
+        cell(RunFact[run, "label"])
+        cell(RunFact[run, "ranks"])
+        cell(RunFact[run, "dumps"])
+        cell(RunFact[run, "bytes"])
+    }
+    end_table()
+}
+
+function measure_text(id,    item) {
+    item = Measure[id, "item"]
+    if (item == RUN)
+        return Measure[id, "phase"] == "output" ? "whole dump" : "all " Measure[id, "phase"]
+    return short_name(item) (Measure[id, "per"] == "dump" ? " " Measure[id, "phase"] : "")
+}
+
+function diff_text(per, title,    order, i, id, run, shown, more) {
+    rank_measures(order)
+    begin_table("", title)
+    column("", per == "dump" ? "name and phase" : "name", "text")
+    for (run = 1; run <= Runs; run++)
+        column("", run_letter(run), "ms")
+    if (Runs == 2) {
+        column("", "B - A", "ms")
+        column("", "change", "change")
+    }
+    for (i = 1; i <= Measures; i++) {
+        if (Measure[id = order[i], "per"] != per || is_idle(id))
+            continue
+        if (++shown > 15 && !Option["all"]) {
+            more++
+            continue
+        }
+        cell(measure_text(id))
+        for (run = 1; run <= Runs; run++)
+            cell(value_of(run, id))
+        if (Runs == 2) {
+            cell(difference(2, id))
+            cell(change(2, id))
+        }
+    }
+    end_table()
+    if (more)
+        print "  and " grouped(more) " more: see --all"
+}
+
+function is_idle(id,    run) {
+    for (run = 1; run <= Runs; run++)
+        if (value_of(run, id) + 0 > 0)
+            return 0
+    return Measure[id, "phase"] != "output"
+}
+
+function changes_table(    order, i, id, run) {
+    rank_measures(order)
+    begin_table("measures", "")
+    column("path", "", "text")
+    column("ranks", "", "count")
+    column("kind", "", "text")
+    column("name", "", "text")
+    column("phase", "", "text")
+    column("per", "", "text")
+    column("count", "", "count")
+    column("ms", "", "ms")
+    column("difference_ms", "", "ms")
+    column("change", "", "change")
+    for (i = 1; i <= Measures; i++)
+        for (run = 1; run <= Runs; run++) {
+            if (!((run, id = order[i]) in Value))
+                continue
+            cell(RunFact[run, "label"])
+            cell(RunFact[run, "ranks"])
+            cell(ItemKind[Measure[id, "item"]])
+            cell(ItemName[Measure[id, "item"]])
+            cell(Measure[id, "phase"])
+            cell(Measure[id, "per"])
+            cell(Count[run, id])
+            cell(Value[run, id])
+            cell(difference(run, id))
+            cell(change(run, id))
+        }
+    end_table()
+}
+
+# A small row may double by chance, so a slowdown also has to be worth something in all.
+function check_threshold(    order, limit, i, id, run, slower, text) {
+    rank_measures(order)
+    limit = number(Option["threshold"]) / 100
+    for (run = 2; run <= Runs; run++)
+        for (i = 1; i <= Measures; i++) {
+            id = order[i]
+            if (!((1, id) in Value && (run, id) in Value) || difference(run, id) <= limit * Value[1, id] ||
+                impact(run, id) < slowdown_floor(id))
+                continue
+            if (!slower++)
+                text = RunFact[run, "label"] " is slower than " RunFact[1, "label"] " by more than " \
+                       Option["threshold"] "%: " measure_text(id) " went from " \
+                       duration(Value[1, id]) " to " duration(Value[run, id]) " per " Measure[id, "per"]
+        }
+    if (slower) {
+        fflush()
+        print "iotimes: " printable(text) (slower > 1 ? ", and " counted(slower - 1, "more row") : "") \
+            > "/dev/stderr"
+    } else if (Format == "text")
+        print "\nNothing is slower by more than " Option["threshold"] "%."
+    return slower
+}
+
+function slowdown_floor(id,    whole) {
+    if (Option["floor"] != "")
+        return number(Option["floor"])
+    whole = Measure[id, "per"] == "dump" ? Measure[RUN, "output", "id"] : 0
+    return max(10, 0.01 * value_of(1, whole) * Count[1, whole])
+}

@@ -1,0 +1,82 @@
+# One run, boiled down to the measures that diff.awk compares.
+#
+# Measures are per dump or per call, so that runs of different lengths compare. A whole dump's is
+# wall-clock time, and the others are means over ranks. Dumps that failed or are unfinished never count.
+
+function measures(    source, item) {
+    read_all()
+    find_incomplete()
+    if (Job["failed"])
+        warn(Option["title"] " has " counted(Job["failed"], "failed dump") "; only its whole dumps count")
+    else if (Findings)
+        warn(Option["title"] " is incomplete; only its whole dumps count")
+    print "run", SourceRanks[Main], decimal(Job["dumps"], 3), decimal(ratio(whole_bytes(), Job["dumps"]))
+    measure(RUN, "output", whole_ms(), Job["dumps"], "dump")
+    if ((source = source_of_whole_dumps()) != "")
+        measure_phases(source)
+    source = region_source()
+    for (item = 1; item <= Items; item++)
+        if (ItemKind[item] ~ TIMERS || ItemKind[item] == "note")
+            measure_timer(item, row_key(ItemKind[item] == "note" ? "traces" : source, item, "total"))
+}
+
+function all_are_whole() {
+    return !Job["failed"] && !Job["unfinished"]
+}
+
+function whole_ms() {
+    return all_are_whole() ? Job["ms"] : sum_over_whole(DumpMs)
+}
+
+function whole_bytes() {
+    return Job["unfinished"] ? sum_over_whole(DumpBytes) : Job["bytes"]
+}
+
+function sum_over_whole(figure_of,    i, sum) {
+    for (i = 1; i <= JobDump["count"]; i++)
+        sum += figure_of[JobDump[i]] * whole_count(JobDump[i]) / dump_count(JobDump[i])
+    return sum + 0
+}
+
+# For this view the traces' rows leave out the iterations that are not whole. They cannot leave out
+# such rounds, nor can the summary's; then there is no source.
+function source_of_whole_dumps(    i) {
+    if (all_are_whole() || !Job["dumps"])
+        return Job["dumps"] ? Main : ""
+    for (i = 1; i <= Traced["count"]; i++)
+        if (Traced[i] in RoundRanks && !is_whole(Traced[i]))
+            return ""
+    return Ranks && Ranks >= SourceRanks[Main] ? "traces" : ""
+}
+
+function measure_phases(source,    dumps, phase, item) {
+    # Where one rank writes for all, the others have no dumps.
+    dumps = max(Job["dumps"], ratio(row_calls(row_key(source, RUN, "output")), SourceRanks[source]))
+    for (phase = OPEN; phase <= CLOSE; phase++)
+        measure(RUN, PhaseName[phase], phase_ms(source, PhaseName[phase]), dumps, "dump")
+    for (item = 1; item <= Items; item++)
+        if (is_written(item))
+            for (phase = SETUP; phase <= OTHER; phase++)
+                measure(item, PhaseName[phase], mean_ms(source, item, PhaseName[phase]),
+                        min(dumps_with(source, item), dumps), "dump")
+}
+
+# An item that is not in every dump is measured per dump that has it. A watched dataset may be set up
+# once, and then written in each.
+function dumps_with(source, item,    row) {
+    row = row_key(source, item, item in ItemApi ? "flush" : "setup")
+    return has_row(row) ? row_calls(row) / RowRanks[row] : 0
+}
+
+function measure_timer(item, row) {
+    if (has_row(row))
+        measure(item, "total", row_mean(row), RowCalls[row] / RowRanks[row], "call")
+}
+
+function measure(item, phase, ms, count, per,    name) {
+    name = ItemName[item]
+    gsub(/\\/, "&&", name)
+    if (count > 0)
+        print "measure", ItemKind[item], phase, per, decimal(ms / count, 9), decimal(count, 3),
+              "=" printable(name)
+}
