@@ -21,7 +21,8 @@ run_tests() {
 # Leaves to the default stage the tests that no compiler, library or option can affect.
 skip_build_independent() {
     export IOT_SKIP='integration/configure.sh report/figures.sh report/inputs.sh report/rules.sh
-        report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh'
+        report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh
+        report/layers.sh report/time.sh report/calls.sh report/scale.sh'
 }
 
 # run_variant OPTION... is run_tests without those.

@@ -215,9 +215,11 @@ static void end_in_round(struct iot_thread *thread, const struct iot_call *call,
     uint64_t failed = iot_rounds_end(item, deed);
     if (IOT_UNLIKELY(failed))
         iot_rounds_discard(item->facts.file, iot_phase_discard(thread, failed));
-    if (IOT_UNLIKELY(deed.fatal || (deed.failed && on_file && deed.op == IOT_OP_OPEN &&
-                                    item->access == IOT_TO_CREATE)))
+    if (IOT_UNLIKELY(deed.fatal))
         iot_tell_line(thread, now, IOT_LINE_DUMP_FAILED, 0);
+    if (IOT_UNLIKELY(deed.failed) && on_file && deed.op == IOT_OP_OPEN &&
+        item->access == IOT_TO_CREATE)
+        iot_tell_line(thread, now, IOT_LINE_NOT_CREATED, 0);
     if (on_file && deed.op == IOT_OP_CLOSE)
         iot_tell_line(thread, now, IOT_LINE_FILE_CLOSED, 0);
 }

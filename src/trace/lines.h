@@ -76,6 +76,7 @@ enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
     X(MOVED, 1, "\tMoved %0 bytes")                                                                \
     X(FAILED, 0, "\tFailed")                                                                       \
     X(DUMP_FAILED, 0, "\tDump failed")                                                             \
+    X(NOT_CREATED, 0, "\tFile not created")                                                        \
     X(FILE_CLOSED, 0, "\tFile closed")                                                             \
     X(NAMED_SUBJECT, 0, "\tNamed %k %s")                                                           \
     X(NAMED_PART, 0, "\tNamed part %s")

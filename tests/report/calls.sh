@@ -114,6 +114,13 @@ like "which is a finding" "$(table finding 1- failed.txt)" '^failed,.*2 dumps fa
 is "diff counts the whole dump alone" \
     "$(iotimes diff --format csv failed.txt failed.txt 2>/dev/null | sed 1d | cut -d, -f5,7,8 | uniq)" output,1,15
 
+{
+    round 'o#.h5' 0 && call 2 'Opening file o0.h5' Failed 'File not created' && file 'o#.h5' 0 /a && pause 99
+    round 'o#.h5' 1 && call 2 'Opening file o1.h5' Failed 'File not created'
+} | trace >refused.txt
+is "a round whose file is not created fails, unless another try succeeds" \
+    "$(members 'dumps failed_dumps bytes' refused.txt)" "1 1 100000"
+
 { file 'o#.h5' 0 /a && pause 99 && round 'o#.h5' 1 && write /a 5000 1 && echo '0 >Component 0 flush: 5000 bytes'; } |
     trace | sed '$d' >killed.txt
 is "a killed job's last round is unfinished" "$(members 'dumps unfinished_dumps bytes' killed.txt) $(findings killed.txt)" \

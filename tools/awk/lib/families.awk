@@ -19,6 +19,15 @@ function differing_numbers(a, b,    mask, mine) {
     return mask ""
 }
 
+# The first of a's numbers that is another in b, or "".
+function first_differing_number(a, b,    place, mine) {
+    for (place = index(differing_numbers(a, b), "#"); place-- > 0 && match(a, /[0-9]+|#/);) {
+        mine = substr(a, RSTART, RLENGTH)
+        a = substr(a, RSTART + RLENGTH)
+    }
+    return mine ""
+}
+
 # The mask of the numbers that are folded already.
 function folded_numbers(name) {
     gsub(/[0-9]+/, "0", name)

@@ -41,6 +41,7 @@ function add_record(type) {
     else if (type == "round-named") name_round()
     else if (type == "file-opened") open_round_file()
     else if (type == "file-closed") close_round_file()
+    else if (type == "file-refused") refuse_write()
     else if (type == "round-failed") fail_round()
     else if (type == "output-failed") fail_iteration()
     else if (type == "call-failed") add_failed_call()

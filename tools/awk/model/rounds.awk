@@ -8,11 +8,12 @@
 #   Round     (round, what) -> its "pattern", first "number", "start", "end", "ms", "bytes", "writes",
 #             "names", longest "item", "own" time of its busiest thread and time by phase; the "count"
 #             of rounds that it stands for, and how many "failed"; its "iteration" if the program named
-#             it; "apart", "refused" if a write failed, when it was "opened" and "closed".
+#             it; "apart", "refused" if a write or a creation failed, when it was "opened" and "closed";
+#             the "counter" in its file's name, which is the first number to differ from a neighbour's.
 #             Calls that wait for a round are kept as one too. There are "count"
 #   Place     (thread, what) -> the "round" of its calls, their "pattern" and "number"
 #   Latest    (pattern, what) -> its highest "number", that "round", "failed" if it did, "open" if its
-#             file was not closed after the last write, and since when it is "opened"
+#             latest "file" was not closed after the last write, and since when it is "opened"
 #   Restarted how many sessions this rank has had before
 #   RoundRanks   dump -> the ranks that had that round, with a space before each
 
@@ -49,6 +50,8 @@ function enter_round(    thread, pattern, ordinal, round, key) {
         Round[round, "apart"] = Record["apart"]
     }
     if (!((pattern, "number") in Latest) || ordinal > Latest[pattern, "number"]) {
+        if ((pattern, "number") in Latest && ordinal < 1024)
+            note_counters(Latest[pattern, "round"], Latest[pattern, "file"], round, Record["file"])
         end_written(pattern, 0)
         Latest[pattern, "number"] = ordinal
         Latest[pattern, "round"] = round
@@ -56,6 +59,8 @@ function enter_round(    thread, pattern, ordinal, round, key) {
         Latest[pattern, "failed"] = Latest[pattern, "counted"] = 0
         Latest[pattern, "opened"] = ""
     }
+    if (ordinal == Latest[pattern, "number"])
+        Latest[pattern, "file"] = Record["file"]
     if ((key = "waiting" SUBSEP thread SUBSEP Record["file"] SUBSEP "id") in Round) {
         if (Round[Round[key], "opened"] != "")
             note_opened(round, pattern, Round[Round[key], "opened"])
@@ -68,6 +73,14 @@ function enter_round(    thread, pattern, ordinal, round, key) {
     }
 }
 
+function note_counters(before, file_before, round, file) {
+    if (file == file_before)
+        return
+    Round[round, "counter"] = first_differing_number(file, file_before)
+    if (Round[before, "counter"] == "")
+        Round[before, "counter"] = first_differing_number(file_before, file)
+}
+
 # Empties `other`.
 function merge_round(round, other,    what, n, i) {
     if ((other, "start") in Round)
@@ -76,12 +89,14 @@ function merge_round(round, other,    what, n, i) {
         Round[round, "item ms"] = Round[other, "item ms"]
         Round[round, "item"] = Round[other, "item"]
     }
+    if (Round[other, "closed"] != "")
+        Round[round, "closed"] = Round[other, "closed"]
     n = split("ms own bytes writes refused 1 2 3 4 5 6", what, " ")
     for (i = 1; i <= n; i++) {
         Round[round, what[i]] += Round[other, what[i]]
         delete Round[other, what[i]]
     }
-    for (i = split("start,end,item,item ms,opened,pattern", what, ","); i > 0; i--)
+    for (i = split("start,end,item,item ms,opened,closed,counter,pattern", what, ","); i > 0; i--)
         delete Round[other, what[i]]
 }
 
@@ -217,12 +232,24 @@ function end_rounds(ended,    round, pattern, repeats) {
     Restarted++
 }
 
+# Writers that take turns from dump to dump have files with other numbers, and at other times.
+function is_another_turn(round, dump) {
+    return (dump, "counter") in DumpFact && DumpFact[dump, "counter"] != Round[round, "counter"] &&
+           (Round[round, "start"] >= DumpEnd[dump] + 40 || DumpStart[dump] >= Round[round, "end"] + 40)
+}
+
 function add_round(round, pattern, repeats, unfinished,    named, iteration, key, dump) {
     named = (round, "iteration") in Round
     iteration = named ? Round[round, "iteration"] : Round[round, "number"] ""
     key = named && Round[round, "number"] < 1024 ? iteration SUBSEP (++repeats[pattern, iteration]) : \
           first_of_bucket(Round[round, "number"])
-    dump = dump_id(pattern SUBSEP (Restarted + 0) SUBSEP key, iteration)
+    dump = dump_id(key = pattern SUBSEP (Restarted + 0) SUBSEP key, iteration)
+    if (!named && Round[round, "counter"] != "") {
+        if (is_another_turn(round, dump))
+            dump = dump_id(key SUBSEP "turn" SUBSEP Round[round, "counter"], iteration)
+        if (!((dump, "counter") in DumpFact))
+            set_dump_fact(dump, "counter", Round[round, "counter"])
+    }
     if (add_to_dump(dump, Record["rank"], Round[round, "start"], Round[round, "end"], Round[round, "ms"] + 0,
                     min(Round[round, "own"] + 0, Round[round, "end"] - Round[round, "start"]),
                     Round[round, "bytes"] + 0, Round[round, "names"] + 0,

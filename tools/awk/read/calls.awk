@@ -186,6 +186,9 @@ function read_call_note(now, verb,    text) {
         set_mark("failed", 1)
         if (is_wanted_now())
             send(new_record("round-failed"))
+    } else if (text == "File not created") {
+        if (is_wanted_now())
+            send(new_record("file-refused"))
     } else if (text == "File closed")
         Call[Thread, "closed"] = Phase != READ
     else
@@ -197,10 +200,10 @@ function is_wanted_now() {
     return in_ranges("rank", Rank) && in_ranges("iteration", Iteration)
 }
 
-# Programs probe for groups and attributes, so failures other than these are no failed output.
+# Programs probe for files, groups and attributes, so failures other than these are no failed output.
 function fail_call(    item) {
     item = Phase == FLUSH ? Item : ITERATION
-    if ((Phase == OPEN || Phase == FLUSH || Phase == CLOSE) && passes_filters(item, Iteration))
+    if ((Phase == FLUSH || Phase == CLOSE) && passes_filters(item, Iteration))
         send(new_record("call-failed", item, Phase == FLUSH))
     if (Phase == FLUSH || Phase == READ)
         set_size(Phase == FLUSH ? NO_WRITE : 0)

@@ -28,7 +28,7 @@ function records_init() {
     record_type("before-round", "file")
     record_type("round-named", "iteration")
     record_type("file-opened file-closed", "time")
-    record_type("round-failed", "")
+    record_type("round-failed file-refused", "")
 
     record_type("session", "ended")
     record_type("rank", "main_thread between_ms")

@@ -14,7 +14,7 @@ function find_failed(    dumps, calls, i, first, text) {
                (first == "" ? "" : (dumps > 1 ? ", first" : ":") " iteration " first) ". " \
                (dumps > 1 ? "Their" : "Its") " time counts as output, and the bytes do not. "
     if (calls)
-        text = text counted(calls, "call") " to create, write, flush or close failed" \
+        text = text counted(calls, "call") " to write, flush or close failed" \
                (Failure["item"] > ITERATION ? ", among them a write of " item_text(Failure["item"]) : "") ". "
     if (Failure["why"] != "")
         text = text "Rank " Failure["rank"] " gave the reason: " shorten(printable(Failure["why"]), 300) ". "

@@ -40,7 +40,7 @@ function extreme_cells(row) {
     cell(has_row(row) ? RowMaxRank[row] : "")
 }
 
-# Puts the items that have a weight in Listed[], heaviest first, and returns how many to show.
+# Puts the items that have a weight in Sorted[], heaviest first, and returns how many to show.
 function list_items(weight, table,    item, key, id, order, n, i) {
     for (item = 1; item <= Items; item++)
         if (item in weight) {
