@@ -2,7 +2,8 @@
 REPORT_TESTS = tests/report/figures.sh tests/report/inputs.sh tests/report/summary.sh \
     tests/report/rules.sh tests/report/jobs.sh tests/report/views.sh tests/report/command.sh \
     tests/report/names.sh tests/report/fuzz.sh tests/report/page.sh tests/report/healthy.sh \
-    tests/report/layers.sh tests/report/time.sh tests/report/calls.sh tests/report/scale.sh
+    tests/report/layers.sh tests/report/time.sh tests/report/calls.sh tests/report/scale.sh \
+    tests/report/releases.sh
 TESTS += $(REPORT_TESTS)
 # Other tests would slow the healthy jobs enough to give findings, so those run alone.
 tests/report/healthy.log: \

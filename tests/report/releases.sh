@@ -1,0 +1,34 @@
+#!/bin/sh
+# What "iotimes run" wrote in each format opens whole. In both, 2 ranks write two openPMD files and a
+# restart file, which they then read. Only format 2 has reads.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=tests/report/lib.sh
+. "$IOT_SRC/tests/report/lib.sh"
+
+sorted() {
+    xargs -n 1 | LC_ALL=C sort | xargs
+}
+
+# opens FOLDER OUTPUT_MS SUMMARY_MS READ_BYTES
+opens() {
+    folder=$IOT_SRC/tests/report/$1
+    is "$1: the traces" "$(members 'dumps unfinished_dumps bytes ms read_bytes' "$folder"/trace.*.txt)" \
+        "3 0 1600000 $2 $4"
+    is "$1: the summary" "$(members 'dumps bytes ms read_bytes' "$folder/summary.csv")" "3 1600000 $3 $4"
+    is "$1: run.json" "$(members 'command ranks' "$folder")" '"./sim" 2'
+    names='dataset,/state,320000 field,E,640000 species,e,640000'
+    is "$1: the traces' names" "$(table name 1,2,9 "$folder"/trace.*.txt | sorted)" "$names"
+    is "$1: the summary's" "$(table name 1,2,9 "$folder/summary.csv" | sorted)" "$names"
+    is "$1: its dumps" "$(table iteration 1,4,13 "$folder")" "0,2,640000 50,2,640000 0,2,320000"
+    is "$1: the export's bytes" "$(iotimes export "$folder" | awk -F, '{ sum += $9 } END { print sum }')" 1600000
+    for view in report status export 'timeline -o -' "diff $folder"; do
+        # shellcheck disable=SC2086 # a command and its options
+        run iotimes $view "$folder"
+        is "$1: ${view%% *} has no complaint" "$status $stderr" '0 '
+    done
+}
+
+opens format-1-run 100 97.620667 0
+opens format-2 11 10.79496 320000
+done_testing
