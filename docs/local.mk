@@ -1,5 +1,5 @@
 # The manual and its examples. They are installed, and `make check` builds the examples.
-dist_doc_DATA += COPYING docs/timeline.png
+dist_doc_DATA += COPYING NEWS docs/timeline.png
 pages = $(wildcard $(srcdir)/docs/*.md)
 doc_DATA = $(pages) docs/installed/README.md
 EXTRA_DIST += README.md $(pages:$(srcdir)/%=%)
