@@ -218,8 +218,8 @@ IOT_INLINE uint64_t iot_thread_now(struct iot_thread *thread)
     return iot_thread_advance(thread, iot_clock_read(thread->mode));
 }
 
-/* A worker has no call to end its share of a dump with, and rests in `other`. That is not output.
- */
+/* A worker has no call to end its share of a dump with, and rests in `other`. That is not output,
+ * and counts as `between`. */
 IOT_INLINE bool iot_output_rests(const struct iot_output *output)
 {
     return IOT_GET(output->opener) == IOT_BY_PHASE && IOT_GET(output->phase) == IOT_OTHER;

@@ -128,7 +128,10 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
     struct iot_row *row =
         facts->phase >= IOT_OPEN ? output->iteration_row : IOT_GET(output->subject);
     struct iot_cell *cell = &row->cells[facts->phase];
-    iot_phase_count(cell, now - output->flush_end);
+    if (facts->phase == IOT_OTHER && IOT_UNLIKELY(IOT_GET(output->opener) == IOT_BY_PHASE))
+        cell = &output->iteration_row->cells[IOT_BETWEEN]; /* see iot_output_rests() */
+    else
+        iot_phase_count(cell, now - output->flush_end);
     if (facts->phase == IOT_FLUSH) {
         output->flush_bytes = bytes;
         output->flush_start = now;

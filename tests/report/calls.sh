@@ -135,9 +135,11 @@ views() {
         iotimes export --format chrome "$each"
     done
 }
-views >expected 2>&1
+views >expected 2>warnings
+cat warnings >>expected
 for awk in $(awks); do
-    with_awk "$awk" views >got 2>&1
+    with_awk "$awk" views >got 2>warnings
+    cat warnings >>got
     ok "these are the same under $awk" diff expected got
 done
 done_testing

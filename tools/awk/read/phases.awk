@@ -180,7 +180,7 @@ function enter(now, phase) {
 
 function enter_rarely(now, phase) {
     # Outside an iteration nothing ends `other`: the thread has gone back to its own work.
-    if (phase == OTHER && !Open && (Phase == FLUSH || Phase == PREPARE) && !Mark[Thread, "gap"])
+    if (phase == OTHER && !Open && (Phase == FLUSH || !Mark[Thread, "watched"]) && !Mark[Thread, "gap"])
         phase = BETWEEN
     end_interval(now, phase)
     resume(phase)

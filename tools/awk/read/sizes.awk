@@ -2,7 +2,7 @@
 
 # A count of bytes in plain digits, or -1.
 function size_in(word) {
-    return word ~ /^[1-9][0-9]*$/ && word < 2e19 ? word + 0 : word == "0" ? 0 : -1
+    return word ~ /^[1-9][0-9]*$/ && word + 0 < 2e19 ? word + 0 : word == "0" ? 0 : -1
 }
 
 # Where the colon stands that parts a field's name from something like a size, or 0. In this
