@@ -7,9 +7,11 @@
 #include "core/apart.h"
 #include "core/warn.h"
 
+/* What a span leaves open is the lesser of its busy and its idle time. */
 static bool absorb(struct iot_span *last, struct iot_span next, uint64_t slack)
 {
-    if (next.end - last->start - last->busy - next.busy > slack)
+    if (next.end - last->start - last->busy - next.busy > slack &&
+        last->busy_at_most + next.busy_at_most > slack)
         return false;
     last->end = next.end;
     last->busy += next.busy;
@@ -71,7 +73,7 @@ static uint64_t busy_before(struct iot_span span, uint64_t busy, uint64_t time)
 
 static uint64_t busy_between(struct iot_span span, uint64_t busy, uint64_t start, uint64_t end)
 {
-    return iot_min(busy_before(span, busy, end) - busy_before(span, busy, start), end - start);
+    return busy_before(span, busy, end) - busy_before(span, busy, start);
 }
 
 struct iot_span iot_span_cut(struct iot_span span, uint64_t start, uint64_t end)
@@ -80,21 +82,48 @@ struct iot_span iot_span_cut(struct iot_span span, uint64_t start, uint64_t end)
     end = iot_min(end, span.end);
     if (start >= end)
         return (struct iot_span){start, start, 0, 0};
-    return (struct iot_span){start, end, busy_between(span, span.busy, start, end),
-                             busy_between(span, span.busy_at_most, start, end)};
+    uint64_t busy = iot_min(busy_between(span, span.busy, start, end), end - start);
+    return (struct iot_span){start, end, busy,
+                             iot_max(busy_between(span, span.busy_at_most, start, end), busy)};
 }
 
-/* The next of a list's spans, and the first time after `time` at which one begins or ends. */
-static struct iot_span advance(const struct iot_spans *spans, size_t *at, uint64_t time,
-                               uint64_t *edge)
+/* A place in a list, and the busy time of its span that has met none of the other list's yet. */
+struct cursor {
+    const struct iot_spans *spans;
+    size_t at;
+    uint64_t unmatched;
+};
+
+/* The list's next span, and the first time after `time` at which one begins or ends. */
+static struct iot_span advance(struct cursor *cursor, uint64_t time, uint64_t *edge)
 {
-    while (*at < spans->count && spans->list[*at].end <= time)
-        ++*at;
-    if (*at == spans->count)
-        return (struct iot_span){0};
-    struct iot_span span = spans->list[*at];
+    const struct iot_spans *spans = cursor->spans;
+    while (cursor->at < spans->count && spans->list[cursor->at].end <= time)
+        cursor->at++;
+    struct iot_span span =
+        cursor->at < spans->count ? spans->list[cursor->at] : iot_span_full(UINT64_MAX, UINT64_MAX);
+    if (span.start >= time)
+        cursor->unmatched = span.start == time ? span.busy : 0;
     *edge = iot_min(*edge, span.start > time ? span.start : span.end);
     return span;
+}
+
+/* Busy times are taken to coincide wherever their spans let them. That is more than an even spread
+ * gives, and the difference, `owed`, comes off the next pieces that have idle time. */
+static struct iot_span unite_piece(struct iot_span one, struct iot_span two, uint64_t matched,
+                                   uint64_t *owed)
+{
+    struct iot_span piece = one.busy_at_most ? one : two;
+    uint64_t length = piece.end - piece.start;
+    uint64_t less = iot_min(one.busy, two.busy);
+    uint64_t more = iot_max(one.busy, two.busy);
+    *owed = iot_excess(*owed + matched, less);
+    uint64_t paid = more < length ? iot_min(*owed, more - less) : 0;
+    *owed -= paid;
+    piece.busy = more - paid;
+    piece.busy_at_most =
+        iot_min(one.busy_at_most + two.busy_at_most - (less == length ? length : 0), 2 * length);
+    return piece;
 }
 
 void iot_spans_unite(struct iot_spans *spans, const struct iot_spans *other)
@@ -105,16 +134,17 @@ void iot_spans_unite(struct iot_spans *spans, const struct iot_spans *other)
         return;
     }
     struct iot_spans both = {0};
-    size_t at[2] = {0};
-    for (uint64_t time = 0, edge = 0; time != UINT64_MAX; time = edge) {
+    struct cursor first = {spans, 0, 0};
+    struct cursor second = {other, 0, 0};
+    for (uint64_t time = 0, edge = 0, owed = 0; time != UINT64_MAX; time = edge) {
         edge = UINT64_MAX;
-        struct iot_span one = advance(spans, &at[0], time, &edge);
-        struct iot_span two = advance(other, &at[1], time, &edge);
-        one = iot_span_cut(one, time, edge);
-        two = iot_span_cut(two, time, edge);
-        iot_spans_add(&both,
-                      (struct iot_span){time, edge, iot_max(one.busy, two.busy),
-                                        iot_min(one.busy_at_most + two.busy_at_most, edge - time)});
+        struct iot_span one = advance(&first, time, &edge);
+        struct iot_span two = advance(&second, time, &edge);
+        uint64_t matched = iot_min(iot_min(first.unmatched, second.unmatched), edge - time);
+        first.unmatched -= matched;
+        second.unmatched -= matched;
+        iot_spans_add(&both, unite_piece(iot_span_cut(one, time, edge),
+                                         iot_span_cut(two, time, edge), matched, &owed));
     }
     iot_spans_free(spans);
     *spans = both;
@@ -143,15 +173,26 @@ uint64_t iot_spans_touching(const struct iot_spans *spans, uint64_t start, uint6
     return busy;
 }
 
-struct iot_span iot_spans_within(const struct iot_spans *spans, uint64_t start, uint64_t end)
+uint64_t iot_spans_within(const struct iot_spans *spans, uint64_t start, uint64_t end)
 {
-    struct iot_span sum = {start, end, 0, 0};
-    for (size_t i = search(spans, start); i < spans->count && spans->list[i].start < end; i++) {
-        struct iot_span part = iot_span_cut(spans->list[i], start, end);
-        sum.busy += part.busy;
-        sum.busy_at_most += part.busy_at_most;
+    uint64_t busy = 0;
+    for (size_t i = search(spans, start); i < spans->count && spans->list[i].start < end; i++)
+        busy += iot_span_cut(spans->list[i], start, end).busy;
+    return busy;
+}
+
+uint64_t iot_spans_at_most(const struct iot_spans *spans)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < spans->count;) {
+        struct iot_span run = spans->list[i];
+        while (++i < spans->count && spans->list[i].start == run.end) {
+            run.end = spans->list[i].end;
+            run.busy_at_most += spans->list[i].busy_at_most;
+        }
+        total += iot_min(run.busy_at_most, run.end - run.start);
     }
-    return sum;
+    return total;
 }
 
 void iot_spans_free(struct iot_spans *spans)

@@ -1,5 +1,5 @@
 /* When something was busy, as a list of bounded length. A full list merges the neighbours that have
- * least idle time between them, and keeps how much of each span was busy. Times are nanoseconds. */
+ * least idle or least busy time, and keeps how much of each span was busy. Times are nanoseconds. */
 #ifndef IOT_SPANS_H
 #define IOT_SPANS_H
 
@@ -11,7 +11,7 @@ struct iot_span {
     uint64_t start;
     uint64_t end;
     /* These differ where spans with idle time in them were united: their busy times may have
-     * coincided, or not. */
+     * coincided, or not. What the second has beyond the span's length lies in adjoining spans. */
     uint64_t busy;
     uint64_t busy_at_most;
 };
@@ -21,7 +21,7 @@ struct iot_spans {
     struct iot_span *list;
     size_t count;
     size_t capacity;
-    uint64_t slack; /* how much idle time a span may hold */
+    uint64_t slack; /* how much a span may hold of the lesser of idle and busy time */
 };
 
 IOT_INLINE struct iot_span iot_span_full(uint64_t start, uint64_t end)
@@ -38,16 +38,19 @@ void iot_spans_unite(struct iot_spans *spans, const struct iot_spans *other);
 /* The part of a span that lies between two times, if its busy time is spread evenly. */
 struct iot_span iot_span_cut(struct iot_span span, uint64_t start, uint64_t end);
 
-/* The sum of those parts. */
-struct iot_span iot_spans_within(const struct iot_spans *spans, uint64_t start, uint64_t end);
+/* The busy time of those parts. */
+uint64_t iot_spans_within(const struct iot_spans *spans, uint64_t start, uint64_t end);
 
 /* The most busy time that can lie between two times, however it is spread. */
 uint64_t iot_spans_touching(const struct iot_spans *spans, uint64_t start, uint64_t end);
 
-IOT_INLINE struct iot_span iot_spans_sum(const struct iot_spans *spans)
+IOT_INLINE uint64_t iot_spans_sum(const struct iot_spans *spans)
 {
     return iot_spans_within(spans, 0, UINT64_MAX);
 }
+
+/* The busy time if as little as possible coincided. */
+uint64_t iot_spans_at_most(const struct iot_spans *spans);
 
 void iot_spans_free(struct iot_spans *spans);
 

@@ -75,8 +75,7 @@ static uint64_t program_time(const struct iot_job *job, struct iot_dump *list, s
         if (dump->closed <= start)
             continue;
         covered = dump->closed;
-        time +=
-            covered - start - iot_spans_within(&job->spans[IOT_JOB_OUTPUT], start, covered).busy;
+        time += covered - start - iot_spans_within(&job->spans[IOT_JOB_OUTPUT], start, covered);
     }
     return time;
 }
@@ -195,7 +194,7 @@ static void number_streams(struct iot_dump *list, size_t count)
 static void count_dump(struct iot_job_figures *figures, const struct iot_job *job,
                        struct iot_dump *dump)
 {
-    uint64_t wall = iot_spans_within(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last).busy;
+    uint64_t wall = iot_spans_within(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last);
     dump->busy = iot_max(iot_min(wall, dump->busy), dump->slowest);
     figures->dumps += iot_dump_whole(dump);
     figures->failed_dumps += dump->failed;
@@ -209,14 +208,13 @@ static void count_dump(struct iot_job_figures *figures, const struct iot_job *jo
 
 struct iot_job_figures iot_streams_find(struct iot_job *job)
 {
-    struct iot_span output = iot_spans_sum(&job->spans[IOT_JOB_OUTPUT]);
+    uint64_t output = iot_spans_sum(&job->spans[IOT_JOB_OUTPUT]);
     struct iot_job_figures figures = {
         .run_time = job->facts.end - job->facts.start,
-        .output_time = output.busy,
-        .output_time_at_most = output.busy_at_most,
-        .read_time = iot_spans_sum(&job->spans[IOT_JOB_READING]).busy,
-        .background_time =
-            iot_excess(output.busy, iot_spans_sum(&job->spans[IOT_JOB_FOREGROUND]).busy),
+        .output_time = output,
+        .output_time_at_most = iot_spans_at_most(&job->spans[IOT_JOB_OUTPUT]),
+        .read_time = iot_spans_sum(&job->spans[IOT_JOB_READING]),
+        .background_time = iot_excess(output, iot_spans_sum(&job->spans[IOT_JOB_FOREGROUND])),
     };
     struct iot_dump *list = iot_job_dumps(job);
     size_t count = keep_dumps(list, iot_job_dump_count(job));

@@ -21,6 +21,16 @@ steps 12000 2 | as_rank 1 2 2 >trace.1.txt
 text=$(iotimes report . | tr -s '\n ' ' ')
 like "where too many calls blur the time, the true 24 s is within the bounds that are told" "$text" \
     'Output took (1[2-9]|2[0-3])\.[0-9] s .* 12,000 dumps.* up to 2[4-9](\.[0-9])? s'
+mkdir together
+for rank in 0 1 2 3; do
+    # Twenty times as slow, and each write begins up to 1 ms late.
+    steps 12000 0 | awk -v seed=$rank 'BEGIN { FS = OFS = "\t"; srand(seed + 1) }
+        NR == 1 { start = $1 }
+        /In round/ { late = rand() < 0.5 }
+        { $1 = sprintf("%.0f", start + 20 * ($1 - start) + (/Back/ ? 0 : late)); print }' |
+        as_rank $rank 4 4 >together/trace.$rank.txt
+done
+like "and ranks that write together still count once" "$(members ms together)" '^2(3[3-9]|4[0-6])[0-9]{3}([.]|$)'
 
 if [ -x /usr/bin/time ]; then
     peak_kb() {

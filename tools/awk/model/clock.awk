@@ -41,19 +41,19 @@ function join_threads(main,    i, thread, list, union, ms) {
         } else
             union = list
     }
-    ms = union ? list_ms(union, LEAST) : 0
+    ms = union ? list_ms(union) : 0
     free_list(union)
     clear(ThreadSpans); clear(ThreadOrder)
     return ms
 }
 
 function measure_output(    output, main_ms) {
-    main_ms = list_ms(output = JobSpans["main"], LEAST)
+    main_ms = list_ms(output = JobSpans["main"])
     add_list(output, JobSpans["others"], 2 * span_room())
-    Wall["ms"] = list_ms(output, LEAST)
-    Wall["most_ms"] = list_ms(output, MOST)
+    Wall["ms"] = list_ms(output)
+    Wall["most_ms"] = list_ms_at_most(output)
     Wall["background_ms"] = max(Wall["ms"] - main_ms, 0)
-    Wall["read_ms"] = list_ms(JobSpans["read"], LEAST)
+    Wall["read_ms"] = list_ms(JobSpans["read"])
     index_list(output)
     Wall["first"] = Busy[0] ? Span[Busy[2] + FROM] : 0
     Wall["last"] = Busy[0] ? Span[Busy[2 * Busy[0]] + TO] : 0

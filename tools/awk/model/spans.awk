@@ -1,13 +1,16 @@
 # Lists of spans: the union of many intervals, in bounded memory.
 #
-# A full list joins its closest neighbours, and notes which share of each joined span was busy. Where
-# such spans overlap it is not known how their busy parts do, so the share has two bounds.
+# A full list joins neighbours, and notes which share of each joined span was busy. Where such spans
+# overlap it is not known how their busy parts do, so the share has two bounds. What the upper one
+# has beyond 1 lies in adjoining spans.
 #
 # Globals
 #   Span      the span at `at` has the next in Span[at], and in Span[at + ...] FROM, TO, the share's
 #             bounds LEAST and MOST, and the PREVIOUS span. A list is a span before all others, whose
 #             LEAST counts those and whose MOST is the one that was used last
 #   SpanFree, SpanEnd   a chain of places to use again, and the highest so far
+#   Unmatched           the busy time of the span at hand that has met none of the added ones' yet,
+#                       and UnmatchedTo where that span ends
 #   Busy      for busy_between(): 2 * i -> the i-th span of the list, and 2 * i + 1 -> the busy time
 #             before it; 0 -> how many there are; 1 -> the one found last
 
@@ -39,38 +42,58 @@ function free_span(at) {
 }
 
 # It is quick near the span that was added last. `room` is how many spans the list may have.
-function add_span(list, from, to, least, most, room,    before, at, stop) {
+function add_span(list, from, to, least, most, room,    before, at, stop, fill) {
     for (before = Span[list + MOST]; Span[before + TO] > from; before = Span[before + PREVIOUS])
         continue
+    while ((at = Span[before]) && Span[at + TO] <= from)
+        before = at
+    fill = at && Span[at + FROM] < to ? share_to_fill(at, from, to, least) : least
     for (; from < to; from = stop) {
-        while ((at = Span[before]) && Span[at + TO] <= from)
-            before = at
-        if (at && Span[at + FROM] <= from) {
+        if ((at = Span[before]) && Span[at + FROM] <= from) {
             stop = Span[at + TO]
-            if (Span[at + LEAST] < 1)
-                overlay(list, at, from, to, least, most)
+            before = Span[at + LEAST] < 1 || least < 1 ? overlay(list, at, from, to, fill, most) : at
             continue
         }
         stop = at && Span[at + FROM] < to ? Span[at + FROM] : to
-        if (least == 1 && Span[before + TO] == from && Span[before + LEAST] == 1)
+        if (fill == 1 && Span[before + TO] == from && Span[before + LEAST] == 1)
             Span[before + TO] = stop
-        else if (least == 1 && at && Span[at + FROM] == stop && Span[at + LEAST] == 1)
-            Span[at + FROM] = from
+        else if (fill == 1 && at && Span[at + FROM] == stop && Span[at + LEAST] == 1)
+            Span[at + FROM] = stop = from
         else
-            before = insert_span(list, before, from, stop, least, most)
+            before = insert_span(list, before, from, stop, fill, most)
     }
     Span[list + MOST] = before
     if (Span[list + LEAST] > room)
         thin_out(list)
 }
 
-function overlay(list, at, from, to, least, most) {
+# Busy times are taken to coincide wherever their spans let them. What is left of a new span's fills
+# this share of the idle time under it.
+function share_to_fill(at, from, to, least,    left, idle, overlap, matched, blurred) {
+    left = least * (idle = to - from)
+    for (; at && Span[at + FROM] < to; at = Span[at]) {
+        matched = overlap = min(Span[at + TO], to) - max(Span[at + FROM], from)
+        if (Span[at + LEAST] < 1) {
+            if (Span[at + TO] != UnmatchedTo)
+                Unmatched = share_of(at, LEAST)
+            UnmatchedTo = Span[at + TO]
+            Unmatched -= matched = min(min(Unmatched, overlap), left)
+            blurred = 1
+        }
+        left = max(left - matched, 0)
+        idle -= overlap * Span[at + LEAST]
+    }
+    return left >= idle || (least == 1 && !blurred) ? 1 : left / idle
+}
+
+function overlay(list, at, from, to, fill, most) {
     if (Span[at + FROM] < from)
         at = split_span(list, at, from)
     if (Span[at + TO] > to)
         split_span(list, at, to)
-    Span[at + LEAST] = max(Span[at + LEAST], least)
-    Span[at + MOST] = min(Span[at + MOST] + most, 1)
+    Span[at + LEAST] = fill == 1 ? 1 : Span[at + LEAST] + fill * (1 - Span[at + LEAST])
+    Span[at + MOST] = min(Span[at + MOST] + most, 2)
+    return at
 }
 
 function split_span(list, at, time,    later) {
@@ -79,12 +102,14 @@ function split_span(list, at, time,    later) {
     return later
 }
 
-# Joins about half of the spans to the one before. A join is the worse, the more time it blurs.
+# Joins about half of the spans to the one before. A join is the worse, the more it leaves open: the
+# lesser of its busy and its idle time.
 function thin_out(list,    at, following, cost, sorted, n, limit, joins, i) {
     for (at = Span[list]; (following = Span[at]); at = following) {
         n++
-        sorted[n] = cost[n] = Span[following + TO] - Span[at + FROM] - share_of(at, LEAST) - \
-                              share_of(following, LEAST)
+        sorted[n] = cost[n] = min(share_of(at, MOST) + share_of(following, MOST),
+                                  Span[following + TO] - Span[at + FROM] - share_of(at, LEAST) - \
+                                  share_of(following, LEAST))
     }
     limit = median(sorted, n)
     for (at = Span[list]; Span[at]; )
@@ -103,7 +128,7 @@ function join_with_next(list, at,    other, length_ms) {
     other = Span[at]
     length_ms = Span[other + TO] - Span[at + FROM]
     Span[at + LEAST] = min((share_of(at, LEAST) + share_of(other, LEAST)) / length_ms, 1)
-    Span[at + MOST] = min((share_of(at, MOST) + share_of(other, MOST)) / length_ms, 1)
+    Span[at + MOST] = (share_of(at, MOST) + share_of(other, MOST)) / length_ms
     Span[at + TO] = Span[other + TO]
     Span[(Span[at] = Span[other]) + PREVIOUS] = at
     Span[list + LEAST]--
@@ -111,8 +136,11 @@ function join_with_next(list, at,    other, length_ms) {
 }
 
 function add_list(list, other, room,    at) {
+    UnmatchedTo = ""
     for (at = Span[other]; at; at = Span[at])
-        add_span(list, Span[at + FROM], Span[at + TO], Span[at + LEAST], Span[at + MOST], room)
+        add_span(list, Span[at + FROM], Span[at + TO], Span[at + LEAST], Span[at + MOST], 1e18)
+    while (Span[list + LEAST] > room)
+        thin_out(list)
 }
 
 function free_list(list,    following) {
@@ -122,10 +150,22 @@ function free_list(list,    following) {
     }
 }
 
-# The busy time of a list, by its bound LEAST or MOST.
-function list_ms(list, bound,    at, ms) {
+function list_ms(list,    at, ms) {
     for (at = Span[list]; at; at = Span[at])
-        ms += (Span[at + TO] - Span[at + FROM]) * Span[at + bound]
+        ms += share_of(at, LEAST)
+    return ms + 0
+}
+
+# The busy time if as little as possible coincided.
+function list_ms_at_most(list,    at, ms, busy, length_ms) {
+    for (at = Span[list]; at; at = Span[at]) {
+        busy += share_of(at, MOST)
+        length_ms += Span[at + TO] - Span[at + FROM]
+        if (!Span[at] || Span[Span[at] + FROM] > Span[at + TO]) {
+            ms += min(busy, length_ms)
+            busy = length_ms = 0
+        }
+    }
     return ms + 0
 }
 
