@@ -39,6 +39,11 @@ IOT_INLINE uint64_t iot_max(uint64_t one, uint64_t other)
     return one > other ? one : other;
 }
 
+IOT_INLINE uint64_t iot_excess(uint64_t value, uint64_t base)
+{
+    return value > base ? value - base : 0;
+}
+
 /* -1, 0 or 1, as qsort wants it. */
 IOT_INLINE int iot_compare(uint64_t one, uint64_t other)
 {

@@ -77,11 +77,6 @@ IOT_INLINE struct iot_figures iot_cell_since_start(const struct iot_cell *cell, 
                                 iot_watch_read(&cell->extra, now), IOT_GET(cell->amount)};
 }
 
-IOT_INLINE uint64_t iot_excess(uint64_t value, uint64_t base)
-{
-    return value > base ? value - base : 0;
-}
-
 /* The figures since the last reset, with times in ticks. Needs the lock. */
 IOT_INLINE struct iot_figures iot_cell_read(const struct iot_cell *cell, uint64_t now)
 {

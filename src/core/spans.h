@@ -1,5 +1,6 @@
 /* When something was busy, as a list of bounded length. A full list merges the neighbours that have
- * least idle or least busy time, and keeps how much of each span was busy. Times are nanoseconds. */
+ * least idle or least busy time, and keeps how much of each span was busy. Times are nanoseconds.
+ */
 #ifndef IOT_SPANS_H
 #define IOT_SPANS_H
 

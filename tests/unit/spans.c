@@ -111,7 +111,8 @@ int main(void)
     count_and_clear();
 
     struct bounds found = unite_random(5000, 50000, false);
-    ok(found.least == found.truth && found.most == found.truth, "the union of short lists is exact");
+    ok(found.least == found.truth && found.most == found.truth,
+       "the union of short lists is exact");
     found = unite_random(10, 400, false);
     ok(found.least > 0 && found.least <= found.truth && found.truth <= found.most,
        "that of overflowing ones lies between its bounds");
