@@ -52,6 +52,19 @@ generate long 4 54350 4
 generate slices 1 10 33333
 generate few 1 10 333
 generate many 1 1 4
+mkdir calls
+awk 'function line(text) { printf "%.0f\t0\t%s\n", 1716472984082 + int(++lines / 100), text }
+BEGIN {
+    print "# iotimes format=2 run=generated rank=0 size=1 host=n0 clock_offset_us=0"
+    line("In hdf5 file out.h5")
+    line("In round 0 of out.h5")
+    while (lines < 1000000) {
+        line("Begin write dataset /v" lines % 100)
+        line("\tComponent 0 flush: 64 bytes")
+        line("\tBack in the program")
+    }
+    print "# end events=" lines " dropped=0"
+}' >calls/trace.0.txt
 sed -e '/^# iotimes/d' -e '/^# end/d' many/trace.0.txt >dump.txt
 text=$(cat dump.txt)
 for rank in $(seq 0 19999); do
@@ -66,6 +79,7 @@ for AWK in mawk gawk; do
     large=$kb
     measure "$iotimes" report few
     row $AWK "memory for those, over that for 10,000 lines" $((10 * large / kb)) 2 "$kb kB"
+    against_sum calls "1M lines of watched writes to 100 datasets"
     against_sum four "1M lines of 4 ranks"
     # The quickest again, but a round is too long to repeat once one has met the target.
     report=99999999
@@ -79,5 +93,5 @@ for AWK in mawk gawk; do
     grep -q 'cover 20,000 ranks' output || missed=1
     printf '%-5s %-44s %26s %s\n' $AWK "20,000 files of 46 lines" '' "$ms ms, $((kb / 1024)) MiB"
 done
-rm -rf one four long slices many
+rm -rf one four long slices calls many
 exit $missed

@@ -28,7 +28,7 @@ for rank in 0 1 2 3; do
         NR == 1 { start = $1 }
         /In round/ { late = rand() < 0.5 }
         { $1 = sprintf("%.0f", start + 20 * ($1 - start) + (/Back/ ? 0 : late)); print }' |
-        as_rank $rank 4 4 >together/trace.$rank.txt
+        as_rank $rank 4 2 >together/trace.$rank.txt
 done
 like "and ranks that write together still count once" "$(members ms together)" '^2(3[3-9]|4[0-6])[0-9]{3}([.]|$)'
 

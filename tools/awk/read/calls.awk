@@ -6,9 +6,53 @@
 #          "prepared" from when; and of the open call: "begun" by a line of its own, "shared" since
 #          when, the "weight" that is shared out, "closed" if it closed the file
 #   ApiOf  the set of items whose API the model has been told
+#   KnownCall   a line less its times -> the phase that it opens, with its KnownSubject, which is an
+#          item or a part, and its KnownSize; there are KnownCalls
 
 function reset_calls() {
     clear(Call)
+}
+
+# The short cut, as read_known_lines() is for the API's lines. It serves while no note waits for a
+# line, and none of the lines that it knows makes one.
+function read_known_calls(    now, key, phase, lines, status, begun) {
+    if (!Mark[Thread, "watched"] || Call[Thread, "moved"] || Call[Thread, "closed"] ||
+        Call[Thread, "prepared"] Call[Thread, "shared"] != "")
+        return next_line()
+    begun = Call[Thread, "begun"]
+    while (!QueueHead && (status = Piped ? (Source | getline) : (getline < Source)) > 0) {
+        lines++
+        now = Fine ? fine_time() : $1 - Origin
+        if (now < Since || now >= PrefixEnd || !((key = substr($0, length($2) + StampWidth)) in KnownCall))
+            break
+        if ((phase = KnownCall[key]) == BETWEEN)
+            enter_between(now)
+        else if (phase == SETUP)
+            begin_item(now, KnownSubject[key], 0)
+        else if (phase == OTHER && Phase == FLUSH)
+            break
+        else {
+            if (begun)
+                set_size(NO_WRITE)
+            enter_part(now, KnownSubject[key], phase, KnownSize[key])
+        }
+        begun = phase == SETUP
+    }
+    Call[Thread, "begun"] = begun
+    count_lines(lines)
+    return QueueHead ? -1 : status > 0
+}
+
+function remember_call(phase, subject, size,    key) {
+    if (++KnownCalls > 1000 + 2 * Items) {
+        clear(KnownCall); clear(KnownSubject); clear(KnownSize)
+        KnownCalls = 0
+    }
+    if (phase == PREPARE || (phase == FLUSH && size < 0))
+        return
+    KnownCall[key = substr($0, length($2) + StampWidth)] = phase
+    KnownSubject[key] = subject
+    KnownSize[key] = size
 }
 
 # Returns 0 for a line that is not one of these.
@@ -125,13 +169,7 @@ function begin_part(now, part, phase, size) {
         begin_output_call()
         add_prepared(now, part)
     }
-    if (phase == FLUSH)
-        flush_sized(now, size)
-    else {
-        enter(now, phase)
-        set_size(size)
-    }
-    set_part(part)
+    enter_part(now, part, phase, size)
     Call[Thread, "begun"] = 0
 }
 

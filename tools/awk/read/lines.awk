@@ -17,8 +17,7 @@ function begin_trace(path, rank) {
 # Reads on until a record waits. Returns 0 at the end of the file.
 function read_trace(    status) {
     while (!QueueHead) {
-        # What a watched call's line means depends on those before it, so it takes no short cut.
-        status = !Open && Session["format"] == 2 ? next_line() : read_known_lines()
+        status = !Open && Session["format"] == 2 ? read_known_calls() : read_known_lines()
         if (!status)
             return 0
         if (status > 0)
@@ -52,6 +51,8 @@ function read_line(    now, verb, phase) {
     else if (verb == "slice" || verb == "Component") {
         if (!(phase = read_part(now, $4 "", $5, NF - 5)))
             read_any_line()
+        else if (verb == "Component" && is_watched())
+            remember_call(phase, $4 "", NF == 5 ? -1 : Size)
         else if (NF == 5 && !Detail && verb == "Component")
             remember_line(phase)
     } else if ($0 ~ /[^\t -~]/ || $NF ~ /]$/ || $NF == "description" || !read_event(now))
@@ -62,6 +63,10 @@ function read_line(    now, verb, phase) {
         remember_line(KNOWN_DONE)
     else if (verb == "Begin" && Open && $4 == "write")
         remember_line(KNOWN_BEGIN)
+    else if (verb == "Back" && is_watched())
+        remember_call(BETWEEN)
+    else if (verb == "Begin" && $4 == "write" && $5 == "dataset" && is_watched())
+        remember_call(SETUP, Item)
 }
 
 # Takes off what editors, terminals and restarts add to a line.
@@ -126,10 +131,8 @@ function read_part(now, part, step, more,    size, phase) {
 function sized_part(now, part, phase, size) {
     if (is_watched())
         begin_part(now, part, phase, size)
-    else {
-        flush_sized(now, size)
-        set_part(part)
-    }
+    else
+        enter_part(now, part, FLUSH, size)
     return phase
 }
 

@@ -416,12 +416,14 @@ function end_iteration(now) {
     Item = ITERATION
 }
 
-function flush_sized(now, size,    waited) {
+function enter_part(now, part, phase, size,    waited) {
     # An unedited program's way to a write belongs to no item, but it is part of the lead.
-    waited = Phase == BETWEEN && Entry && now > Since ? now - Since : 0
-    enter(now, FLUSH)
-    Sum[Entry + LEAD] += waited
+    waited = phase == FLUSH && Phase == BETWEEN && Entry && now > Since ? now - Since : 0
+    enter(now, phase)
+    if (waited)
+        Sum[Entry + LEAD] += waited
     Size = size
+    Part = part
 }
 
 # PIConGPU writes this line once it has copied the slice off the GPU, so that time was preparing too.

@@ -77,9 +77,9 @@ function besides_text(    text) {
     return substr(text, 2)
 }
 
-# Less would be shown as 0.
+# The JSON has what is less.
 function is_worth_telling(ms) {
-    return ms >= 0.0005
+    return ms >= max(Job["ms"] / 100, 0.0005)
 }
 
 function coverage_text(    text) {
