@@ -36,6 +36,7 @@ libiot_core_la_SOURCES = \
 	src/core/worker.c src/core/worker.h \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
 	src/trace/calls.c src/trace/calls.h \
+	src/trace/inside.c src/trace/inside.h \
 	src/trace/io.c src/trace/io.h \
 	src/trace/items.c src/trace/items.h \
 	src/trace/naming.c src/trace/naming.h \
@@ -54,6 +55,7 @@ libiot_core_la_SOURCES = \
 	src/run/folder.c src/run/folder.h \
 	src/run/folding.c src/run/folding.h \
 	src/run/job.c src/run/job.h \
+	src/run/lineup.c src/run/lineup.h \
 	src/run/streams.c src/run/streams.h \
 	src/run/job_of_rank.c \
 	src/run/identity.c src/run/identity.h \

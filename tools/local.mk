@@ -10,7 +10,8 @@ awk_sources = \
     tools/awk/read/sessions.awk tools/awk/read/sizes.awk tools/awk/read/source.awk \
     tools/awk/read/stamps.awk tools/awk/model/cells.awk tools/awk/model/clock.awk \
     tools/awk/model/dumps.awk tools/awk/model/folding.awk tools/awk/model/iterations.awk \
-    tools/awk/model/job.awk tools/awk/model/model.awk tools/awk/model/parts.awk \
+    tools/awk/model/job.awk tools/awk/model/lineup.awk tools/awk/model/model.awk \
+    tools/awk/model/parts.awk \
     tools/awk/model/rounds.awk tools/awk/model/rows.awk tools/awk/model/spans.awk \
     tools/awk/model/streams.awk tools/awk/model/summary.awk tools/awk/model/tallies.awk \
     tools/awk/rules/empty-slices.awk tools/awk/rules/failed.awk tools/awk/rules/findings.awk \

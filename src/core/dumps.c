@@ -18,8 +18,14 @@ static void add_common(struct iot_dump *sum, const struct iot_dump *more)
     sum->flags |= more->flags;
 }
 
+static uint64_t time_open(const struct iot_dump *dump)
+{
+    return dump->held + iot_excess(dump->closed, dump->start);
+}
+
 void iot_dump_append(struct iot_dump *sum, const struct iot_dump *more)
 {
+    sum->held = sum->count && more->count ? time_open(sum) + time_open(more) : sum->held;
     add_common(sum, more);
     /* The time between two dumps is not that of an open file. */
     sum->closed = sum->count && more->count ? 0 : iot_max(sum->closed, more->closed);
@@ -33,6 +39,7 @@ void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more)
 {
     add_common(sum, more);
     sum->closed = iot_max(sum->closed, more->closed);
+    sum->held = iot_max(sum->held, more->held);
     if (more->slowest > sum->slowest ||
         (more->slowest == sum->slowest && more->slowest_rank < sum->slowest_rank)) {
         sum->slowest = more->slowest;

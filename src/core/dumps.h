@@ -27,6 +27,7 @@ struct iot_dump {
     uint64_t end;    /* of its writing */
     uint64_t last;   /* the end of its last call, which may come much later */
     uint64_t closed; /* when a file that held this dump alone was closed, or 0 */
+    uint64_t held;   /* instead, if it stands for several: how long their files were open */
     uint64_t busy;   /* summed over threads and ranks */
     uint64_t slowest;
     uint64_t bytes;
@@ -39,8 +40,8 @@ struct iot_dump {
     uint32_t ranks;
     int32_t slowest_rank;
     uint16_t flags;
-    uint16_t blur; /* 0, or one more than the number of low bits that `number` has lost */
-    uint32_t stream;
+    uint16_t blur;   /* 0, or one more than the number of low bits that `number` has lost */
+    uint32_t stream; /* until streams are known, its place among the rounds of its pattern */
 };
 
 /* Starts as {0}. */

@@ -81,6 +81,7 @@ struct iot_output {
     _Atomic uint64_t names;
     uint64_t workers_before;  /* all threads' `worker_bytes` when the dump began */
     _Atomic uint64_t detours; /* calls off the quick path, on which `since` may stand still */
+    const char *trouble;      /* the note with which a watched call fails the open dump, or NULL */
     bool failed;
     _Atomic uint64_t iteration;
     atomic_bool has_iteration;
@@ -117,6 +118,7 @@ struct iot_calls {
     struct iot_row *unnamed_row;
     uint64_t unnamed;
     uint64_t latest_subject; /* the hash of the latest that the lines began */
+    uint64_t stand_in;       /* the output's `detours` after a write last stood in for a field */
     /* Of the open MPI call, for other threads: its start, and its category plus one, or 0. */
     _Atomic uint64_t mpi_since;
     atomic_uint mpi_category;

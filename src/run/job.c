@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/warn.h"
+#include "run/lineup.h"
 #include "trace/rounds.h"
 
 /* Its arrays follow it, in the order of the sizes. */
@@ -39,6 +40,8 @@ static int by_pattern(const void *left, const void *right)
 static int compare_keys(const struct iot_dump *one, const struct iot_dump *other)
 {
     int order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
+    if (!order && !one->blur && !(one->flags & IOT_DUMP_NAMED))
+        return iot_compare(one->stream, other->stream);
     if (!order)
         order = iot_compare(iot_dump_key(one, one->blur), iot_dump_key(other, one->blur));
     return order || one->blur ? order : iot_compare(one->repeat, other->repeat);
@@ -67,21 +70,13 @@ static bool is_continued(const struct iot_dump *last, const struct iot_dump *nex
     return last->source == next->source && (last->blur || !next->count);
 }
 
-/* Writers that take turns from dump to dump have files with other numbers, and at other times. */
-static bool is_shared(const struct iot_dump *last, const struct iot_dump *next)
-{
-    return !last->counter || !next->counter || last->counter == next->counter || last->blur ||
-           next->start < last->end + IOT_PAUSE_NS;
-}
-
 static size_t combine(struct iot_dump *list, size_t count, bool same_source)
 {
     qsort(list, count, sizeof *list, same_source ? by_key : by_key_and_start);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
         struct iot_dump *last = &list[kept - 1];
-        if (compare_keys(last, &list[i]) != 0 ||
-            !(same_source ? is_continued : is_shared)(last, &list[i]))
+        if (compare_keys(last, &list[i]) != 0 || (same_source && !is_continued(last, &list[i])))
             list[kept++] = list[i];
         else
             (same_source ? iot_dump_append : iot_dump_join)(last, &list[i]);
@@ -95,6 +90,8 @@ static size_t match(struct iot_dump *list, size_t count)
     uint16_t blur = 0;
     for (size_t i = 0; i < count; i++)
         blur = (uint16_t)iot_max(blur, list[i].blur);
+    if (!blur)
+        iot_line_up(list, count);
     do {
         for (size_t i = 0; i < count; i++)
             list[i].blur = blur;

@@ -30,11 +30,8 @@ static bool is_dump(const struct iot_dump *dump, uint64_t largest)
 static size_t keep_dumps(struct iot_dump *list, size_t count)
 {
     uint64_t largest = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (list[i].flags & IOT_DUMP_REFUSED && !list[i].writes)
-            list[i].failed = list[i].count;
+    for (size_t i = 0; i < count; i++)
         largest = iot_max(largest, bytes_each(&list[i]));
-    }
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
         if (is_dump(&list[i], largest))
@@ -47,6 +44,8 @@ static int by_start(const void *left, const void *right)
     const struct iot_dump *one = left;
     const struct iot_dump *other = right;
     int order = iot_compare(one->start, other->start);
+    if (!order)
+        order = iot_compare(one->pattern != 0, other->pattern != 0);
     if (!order)
         order = iot_compare(one->number, other->number);
     return order ? order : iot_compare(one->pattern, other->pattern);
@@ -72,12 +71,37 @@ static uint64_t program_time(const struct iot_job *job, struct iot_dump *list, s
     uint64_t covered = 0;
     for (const struct iot_dump *dump = list; dump < list + count; dump++) {
         uint64_t start = iot_max(dump->start, covered);
-        if (dump->closed <= start)
+        if (dump->held) {
+            uint64_t output =
+                iot_spans_within(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last);
+            time +=
+                iot_min(iot_excess(dump->held, dump->slowest), dump->last - dump->start - output);
+        }
+        if (dump->held || dump->closed <= start)
             continue;
         covered = dump->closed;
         time += covered - start - iot_spans_within(&job->spans[IOT_JOB_OUTPUT], start, covered);
     }
     return time;
+}
+
+/* Rounds that other threads or ranks make during a dump of the API are part of it. The list is in
+ * the order of time. Returns how many are left. */
+static size_t join_helpers(struct iot_dump *list, size_t count)
+{
+    struct iot_dump *around = NULL;
+    size_t kept = 0;
+    for (const struct iot_dump *dump = list; dump < list + count; dump++) {
+        if (dump->pattern && around && dump->end <= around->end && dump->count <= around->count) {
+            around->bytes += dump->bytes;
+            around->names |= dump->names;
+            around->failed = iot_max(around->failed, dump->failed);
+            continue;
+        }
+        around = dump->pattern ? around : &list[kept];
+        list[kept++] = *dump;
+    }
+    return kept;
 }
 
 static uint64_t mean_pause(struct group group)
@@ -220,7 +244,7 @@ struct iot_job_figures iot_streams_find(struct iot_job *job)
     size_t count = keep_dumps(list, iot_job_dump_count(job));
     if (count) {
         figures.program_time = program_time(job, list, count);
-        count = join_patterns(list, count);
+        count = join_patterns(list, join_helpers(list, count));
         number_streams(list, count);
     }
     job->dumps.length = count * sizeof *list;

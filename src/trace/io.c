@@ -3,6 +3,7 @@
 #include "trace/io.h"
 
 #include "trace/calls.h"
+#include "trace/inside.h"
 #include "trace/phase.h"
 #include "trace/telling.h"
 
@@ -12,13 +13,28 @@ void iotimes_io_watch(void)
         iot_clock_begin_early();
 }
 
+/* Restarts are often read through a file that is open for writing too. */
+static bool is_only_read(const struct iot_call *call)
+{
+    struct iot_item *file = call->item->facts.file;
+    enum iot_use use = IOT_GET(file->use);
+    if (use == IOT_CHANGED)
+        return false;
+    if (call->op == IOT_OP_DEFINE || call->op == IOT_OP_WRITE || call->op == IOT_OP_META)
+        IOT_SET(file->use, IOT_CHANGED);
+    else if (call->op == IOT_OP_READ && call->item->kind != IOT_KIND_ITERATION)
+        IOT_SET(file->use, IOT_ONLY_READ);
+    return IOT_GET(file->use) == IOT_ONLY_READ && call->item != file;
+}
+
 static enum iot_phase phase_of(const struct iot_call *call)
 {
     const struct iot_item *item = call->item;
     enum iot_op op = call->op;
     if (call->shares)
         return call->shares->list[0].op == IOT_OP_READ ? IOT_READ : IOT_FLUSH;
-    if (op == IOT_OP_READ || (item->facts.file->access == IOT_TO_READ && op != IOT_OP_WRITE))
+    if (is_only_read(call) || op == IOT_OP_READ ||
+        (item->facts.file->access == IOT_TO_READ && op != IOT_OP_WRITE))
         return IOT_READ;
     bool settles = op == IOT_OP_SYNC || op == IOT_OP_CLOSE;
     if (iot_item_is_file(item))
@@ -135,6 +151,11 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
         iot_ranges_phase(thread, NULL, call->bytes);
 }
 
+static bool is_inside_dump(const struct iot_thread *thread, int depth)
+{
+    return depth == 1 && IOT_GET(thread->output.opener) == IOT_BY_DUMP;
+}
+
 static int enter(struct iot_thread *thread, uint64_t now, enum iot_op op, struct iot_item *item,
                  uint64_t bytes, struct iot_shares *shares)
 {
@@ -147,6 +168,8 @@ static int enter(struct iot_thread *thread, uint64_t now, enum iot_op op, struct
     call->shares = shares;
     if (!nested)
         open_phase(thread, call);
+    else if (is_inside_dump(thread, thread->calls.depth))
+        iot_inside_enter(thread, call);
     return thread->calls.depth;
 }
 
@@ -272,9 +295,12 @@ static void leave(struct iot_thread *thread, int depth, uint64_t now, int64_t re
     const struct iot_call *call = &thread->calls.open[depth - 1];
     uint64_t bytes = result > 0 ? (uint64_t)result : 0;
     iot_call_pop(thread, depth, now, bytes);
-    if (call->cell && IOT_GET(thread->output.opener) == IOT_BY_CALL &&
-        thread->mode & IOT_MODE_LEVEL)
+    if (!(thread->mode & IOT_MODE_LEVEL))
+        return;
+    if (call->cell && IOT_GET(thread->output.opener) == IOT_BY_CALL)
         close_phase(thread, call, now, bytes, result == IOT_FAILED);
+    else if (is_inside_dump(thread, depth))
+        iot_inside_leave(thread, call, now, result == IOT_FAILED);
 }
 
 /* What no call has counted yet is written, or read, by calls that take no time. */

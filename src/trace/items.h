@@ -21,6 +21,8 @@ struct iot_shares {
     struct iot_share list[];
 };
 
+enum iot_use { IOT_UNUSED, IOT_ONLY_READ, IOT_CHANGED };
+
 struct iot_item {
     struct iot_item_facts facts;
     atomic_size_t holds;
@@ -43,6 +45,7 @@ struct iot_item {
 
     /* Of a file. */
     enum iot_access access;
+    _Atomic enum iot_use use;
     atomic_size_t handles;
     struct iot_series *series; /* NULL if it is only read */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */

@@ -74,14 +74,22 @@ static bool is_among(const char *word, const char *const *list)
     return false;
 }
 
+/* Whether the text between two numbers may make one of them. */
+static bool joins_numbers(const char *text, size_t length)
+{
+    return length == 1 ? *text == '.' || *text == '_'
+                       : length == 2 && (*text | 32) == 'e' && (text[1] == '-' || text[1] == '+');
+}
+
 struct iot_numbers iot_numbers_of(const char *text, size_t length)
 {
     static const char *const times[] = {"step",  "time", "iter",     "iteration", "cycle",
                                         "frame", "snap", "snapshot", "dump",      NULL};
-    static const char *const parts[] = {"block",  "level", "lev",    "patch", "part",  "type",
-                                        "rank",   "proc",  "thread", "tile",  "grid",  "domain",
-                                        "specie", "chunk", "box",    "var",   "field", NULL};
-    struct iot_numbers numbers = {.family = iot_text_hash("", 0)};
+    static const char *const parts[] = {"block",  "level", "lev",       "patch", "part",  "type",
+                                        "rank",   "proc",  "thread",    "tile",  "grid",  "domain",
+                                        "specie", "chunk", "box",       "var",   "field", "zone",
+                                        "blk",    "comp",  "component", NULL};
+    struct iot_numbers numbers = {.family = iot_text_hash("", 0), .kin = iot_text_hash("", 0)};
     const char *slash = memrchr(text, '/', length);
     size_t done = 0;
     for (size_t i = 0, at = 0, size = 0; i < IOT_NUMBERS && (size = next_number(text, length, &at));
@@ -90,6 +98,8 @@ struct iot_numbers iot_numbers_of(const char *text, size_t length)
         char word[WORD_SIZE];
         word_before(text, at, word);
         numbers.family = mix(mix(numbers.family, text + done, at - done), "#", 1);
+        if (!i || !joins_numbers(text + done, at - done))
+            numbers.kin = mix(mix(numbers.kin, text + done, at - done), "#", 1);
         for (size_t digit = 0; digit < size; digit++)
             numbers.values[i] = 10 * numbers.values[i] + (uint32_t)(text[at + digit] - '0');
         numbers.all |= bit;
@@ -99,6 +109,7 @@ struct iot_numbers iot_numbers_of(const char *text, size_t length)
         numbers.leaf |= !slash || text + at > slash ? bit : 0;
     }
     numbers.family = mix(numbers.family, text + done, length - done);
+    numbers.kin = mix(numbers.kin, text + done, length - done);
     return numbers;
 }
 

@@ -15,6 +15,7 @@ enum {
 /* The masks have a bit for each number, the lowest for the first. */
 struct iot_numbers {
     uint64_t family; /* a hash of the rest */
+    uint64_t kin;    /* the same, with 1, 0.5, 0_5 and 5e-01 as one number each */
     uint32_t values[IOT_NUMBERS];
     uint8_t all;
     uint8_t folded; /* they are '#' already */

@@ -7,6 +7,7 @@
 #include <iotimes.h>
 
 #include "core/warn.h"
+#include "trace/telling.h"
 
 static _Atomic uint64_t run_start;
 
@@ -36,10 +37,20 @@ static void begin_dump(struct iot_thread *thread, uint64_t now, uint64_t number)
     output->dump = --output->dumps;
     output->tally = &output->dump_bytes;
     output->workers_before = iot_threads_worker_bytes();
+    output->trouble = NULL;
     output->failed = false;
     IOT_SET(output->dump_bytes, 0);
     IOT_SET(output->names, 0);
     iot_activity_begin_dump(&thread->activity, number, iot_dial_read(&thread->dial, now));
+}
+
+static void fail_dump(struct iot_thread *thread)
+{
+    struct iot_output *output = &thread->output;
+    if (IOT_GET(output->opener) != IOT_BY_DUMP)
+        return;
+    output->failed = true;
+    iot_lower(&output->dump_bytes, iot_phase_discard(thread, output->dump));
 }
 
 void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line line, uint64_t number)
@@ -51,6 +62,12 @@ void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line lin
     bool ends = line == IOT_LINE_ITERATION_END;
     if (!begins && !ends && IOT_GET(output->opener) == IOT_BY_DUMP)
         return;
+    /* The program's own note, which may tell more, has had its chance. */
+    if (IOT_UNLIKELY(output->trouble) && IOT_GET(output->opener) == IOT_BY_DUMP &&
+        !output->failed) {
+        fail_dump(thread);
+        iot_tell_note(thread, now, output->trouble);
+    }
     if (IOT_GET(output->opener) != IOT_BY_NOBODY)
         iot_thread_stop_output(thread, now, ends ? 0 : IOT_DUMP_UNFINISHED);
     /* What the lines have said of watched calls holds no longer. */
@@ -265,15 +282,6 @@ int iotimes_iteration_close(void)
 int iotimes_iteration_end(void)
 {
     return iot_mode_is_on() ? end_iteration() : 0;
-}
-
-static void fail_dump(struct iot_thread *thread)
-{
-    struct iot_output *output = &thread->output;
-    if (IOT_GET(output->opener) != IOT_BY_DUMP)
-        return;
-    output->failed = true;
-    iot_lower(&output->dump_bytes, iot_phase_discard(thread, output->dump));
 }
 
 IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)

@@ -86,17 +86,17 @@ enum iot_verdict iot_rhythm_judge_file(const struct iot_rhythm *rhythm,
     int place = __builtin_ctz(first);
     if (now->values[place] < before->values[place])
         return IOT_BEGINS;
-    if (first & now->parts)
+    if (first & (now->parts | rhythm->pieces))
         return first == 1 || paused ? IOT_SEEMS_TO_BEGIN : IOT_GOES_ON;
     return first == 1 || (paused && first == first_of(now->leaf)) ? IOT_BEGINS : IOT_SEEMS_TO_BEGIN;
 }
 
-/* The memory of the item's family, if the round has written that into the same file. */
+/* The memory of the item's kin, if the round has written that into the same file. */
 static const struct iot_memory *recall(const struct iot_rhythm *rhythm, uint64_t round,
                                        const struct iot_item *item)
 {
     const struct iot_memory *memory =
-        rhythm->memories ? slot_of(rhythm, item->numbers.family | 1) : NULL;
+        rhythm->memories ? slot_of(rhythm, item->numbers.kin | 1) : NULL;
     return memory && memory->round == round && memory->file == item->facts.file->hash ? memory
                                                                                       : NULL;
 }
@@ -120,8 +120,7 @@ enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
     if (changed & numbers->times)
         return IOT_BEGINS;
     uint64_t gap = (int64_t)(time - memory->time) > 0 ? time - memory->time : 0;
-    if (is_pause(gap, round) &&
-        (rhythm->family != numbers->family || gap >= 4 * rhythm->longest_inside))
+    if (is_pause(gap, round) && (rhythm->kin != numbers->kin || gap >= 4 * rhythm->longest_inside))
         return IOT_SEEMS_TO_BEGIN;
     if (!changed)
         return memory->settles != rhythm->settles ? IOT_SEEMS_TO_BEGIN : IOT_GOES_ON;
@@ -137,7 +136,7 @@ enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
 void iot_rhythm_note(struct iot_rhythm *rhythm, uint64_t round, const struct iot_item *item,
                      uint64_t time)
 {
-    struct iot_memory *memory = iot_rhythm_remember(rhythm, item->numbers.family);
+    struct iot_memory *memory = iot_rhythm_remember(rhythm, item->numbers.kin);
     if (!memory)
         return;
     struct iot_family *family = item->family;

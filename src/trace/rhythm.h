@@ -1,4 +1,4 @@
-/* The rule for when what is written to files of one pattern begins again. docs/formats.md states
+/* The rule for when what is written to files of one pattern begins again. docs/time.md states
  * it. Times here are the process's idle time: nanoseconds that were spent in no watched call. */
 #ifndef IOT_RHYTHM_H
 #define IOT_RHYTHM_H
@@ -12,7 +12,7 @@ enum iot_verdict {
     IOT_BEGINS
 };
 
-/* What is remembered of a family of names, or of a step. */
+/* What is remembered of kindred names, or of a step. */
 struct iot_memory {
     uint64_t key; /* 0 in an empty slot */
     uint64_t round;
@@ -30,10 +30,11 @@ struct iot_rhythm {
 
     uint64_t file; /* the latest that began to be written */
     struct iot_numbers file_numbers;
+    uint8_t pieces;    /* its numbers that have turned out to count the pieces of a dump */
     size_t open_files; /* of the round */
     uint64_t settles;  /* counts flushes and closes */
 
-    uint64_t family; /* of the latest write, and when that ended */
+    uint64_t kin; /* of the latest write, and when that ended */
     uint64_t wrote_at;
     uint64_t wrote_settles;
     uint64_t longest_inside; /* the round's longest pause */

@@ -24,6 +24,7 @@ struct iot_series {
 
     struct iot_rhythm rhythm;
     bool has_begun_again; /* surely, and not only seemingly */
+    bool had_hasty;       /* see note_beginning() */
     uint64_t longest_seeming;
     uint64_t closed; /* when, if a close was the latest thing to settle a file */
     struct iot_dumps earlier;
@@ -143,8 +144,15 @@ static bool join_first_rounds(struct iot_series *series, uint64_t pause)
     return true;
 }
 
+static void fail_if_refused(struct iot_dump *round)
+{
+    if (round->flags & IOT_DUMP_REFUSED && !round->writes)
+        round->failed = round->count;
+}
+
 static void begin_round(struct iot_series *series, uint64_t time, struct iot_place *place)
 {
+    fail_if_refused(&series->round);
     if (series->serial)
         iot_dumps_add(&series->earlier, &series->round);
     place->apart = IOT_GET(read_back) && atomic_exchange(&read_back, false);
@@ -186,6 +194,30 @@ static bool is_retry(const struct iot_series *series, const struct iot_item *fil
             (file->hash == series->rhythm.file && time < series->round.last + IOT_PAUSE_NS));
 }
 
+/* A round surely begins. A rise of a file's first number alone, without a pause, is hasty: that
+ * number counts pieces after all if it next goes back while another changes, as from e3-7 to e1-8.
+ * Returns whether the earlier rounds were one. */
+static bool note_beginning(struct iot_series *series, const struct iot_numbers *now,
+                           unsigned changed, uint64_t pause)
+{
+    struct iot_rhythm *rhythm = &series->rhythm;
+    bool goes_back = now->values[0] < rhythm->file_numbers.values[0];
+    bool hasty = changed == 1 && !goes_back && !(now->times & 1) && pause < IOT_PAUSE_NS;
+    bool joined = false;
+    if (hasty) {
+        series->had_hasty = true;
+        series->longest_seeming = iot_max(series->longest_seeming, pause);
+    } else {
+        joined =
+            (!series->had_hasty || (goes_back && changed > 1)) && join_first_rounds(series, pause);
+        rhythm->pieces |= joined && series->had_hasty;
+        series->has_begun_again = true;
+    }
+    if (series->round.writes)
+        rhythm->between = pause < IOT_PAUSE_NS ? 0 : pause;
+    return joined;
+}
+
 static void follow_rhythm(struct iot_series *series, const struct iot_item *item, uint64_t time,
                           struct iot_place *place)
 {
@@ -197,16 +229,13 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
         rhythm->longest_inside = iot_max(rhythm->longest_inside, pause);
         return;
     }
-    if (verdict == IOT_SEEMS_TO_BEGIN) {
-        series->longest_seeming = iot_max(series->longest_seeming, pause);
-    } else if (series->round.writes) {
-        place->joined = join_first_rounds(series, pause);
-        series->has_begun_again = true;
-        rhythm->between = pause < IOT_PAUSE_NS ? 0 : pause;
-    }
     const uint32_t *before = rhythm->file_numbers.values;
     const uint32_t *now = item->facts.file->numbers.values;
     unsigned changed = iot_numbers_changed(before, now);
+    if (verdict == IOT_SEEMS_TO_BEGIN)
+        series->longest_seeming = iot_max(series->longest_seeming, pause);
+    else
+        place->joined = note_beginning(series, &item->facts.file->numbers, changed, pause);
     if (changed && !series->round.counter)
         series->round.counter = (uint64_t)before[__builtin_ctz(changed)] + 1;
     begin_round(series, time, place);
@@ -319,9 +348,9 @@ struct iot_place iot_rounds_begin(struct iot_item *item, enum iot_op op, uint64_
 static void note_write(struct iot_series *series, const struct iot_item *item, uint64_t time)
 {
     struct iot_rhythm *rhythm = &series->rhythm;
-    uint64_t family = item->kind == IOT_KIND_DATASET ? item->numbers.family : item->hash;
+    uint64_t family = item->kind == IOT_KIND_DATASET ? item->numbers.kin : item->hash;
     series->round.names |= UINT64_C(1) << (family >> 8) % 64;
-    rhythm->family = item->numbers.family;
+    rhythm->kin = item->numbers.kin;
     rhythm->wrote_at = idle_time(time);
     rhythm->wrote_settles = rhythm->settles;
     iot_rhythm_note(rhythm, series->serial, item, rhythm->wrote_at);
@@ -407,6 +436,7 @@ void iot_rounds_each(iot_rounds_fn *visit, void *data)
         struct iot_dump latest = series->round;
         if (series->is_waiting)
             iot_dump_append(&latest, &series->waiting);
+        fail_if_refused(&latest);
         if (series->serial)
             visit(series->pattern, series->hash, &series->earlier, &latest, data);
         iot_latch_drop(&series->latch);

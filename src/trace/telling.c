@@ -13,6 +13,11 @@ void iot_tell_line(struct iot_thread *thread, uint64_t now, enum iot_line line, 
         tell(thread, now, &(struct iot_event){line, .numbers = {number}, .text = ""});
 }
 
+void iot_tell_note(struct iot_thread *thread, uint64_t now, const char *text)
+{
+    tell(thread, now, &(struct iot_event){IOT_LINE_NOTE, .text = text, .length = strlen(text)});
+}
+
 static struct iot_event about(enum iot_line line, const struct iot_item *item)
 {
     bool named = item->kind != IOT_KIND_ITERATION || line != IOT_LINE_SHARE;

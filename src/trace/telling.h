@@ -7,6 +7,7 @@
 
 /* A line that has at most one number. */
 void iot_tell_line(struct iot_thread *thread, uint64_t now, enum iot_line line, uint64_t number);
+void iot_tell_note(struct iot_thread *thread, uint64_t now, const char *text);
 
 /* Says which file and round the next call is in, as far as that is news. `place` is NULL for one
  * that reads. */

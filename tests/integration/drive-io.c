@@ -100,6 +100,7 @@ static void nest(char **words)
     X("attribute", call(IOT_OP_META, files[current], 0, NULL))                                     \
     X("group", on_object(IOT_OP_DEFINE, IOT_KIND_ITERATION, words))                                \
     X("define", on_object(IOT_OP_DEFINE, IOT_KIND_DATASET, words))                                 \
+    X("open", on_object(IOT_OP_OPEN, IOT_KIND_DATASET, words))                                     \
     X("write", on_object(IOT_OP_WRITE, IOT_KIND_DATASET, words))                                   \
     X("read", on_object(IOT_OP_READ, IOT_KIND_DATASET, words))                                     \
     X("name", name(words[1]))                                                                      \

@@ -57,6 +57,11 @@ dumps "blocks of one dump in files of one pattern" 3 \
     "$(each 0 2 "create s&_block0.h5; write /u $big; close; create s&_block1.h5; write /u $big; close")"
 dumps "also where no word tells" 3 \
     "$(each 0 2 "+500; create s&_0.h5; write /u $big; close; create s&_1.h5; write /u $big; close")"
+dumps "or where their number comes first" 3 \
+    "$(each 0 2 "+500; create e1-&.h5; write /e1 $big; close; create e2-&.h5; write /e2 $big; close")"
+names "which then stays in their names" '/e1 /e2'
+dumps "but a first number that only rises counts dumps, however quick" 4 \
+    "create o1.0.h5; write /u $big; close; $(each 2 4 "create o&.0.h5; write /u $big; close; +500")"
 dumps "a folder's number does not hide the file's" 3 "$(each 0 2 "create run7/out&.h5; write /u $big; close")"
 
 dumps "datasets that grow after each pause" 5 "create h.h5; $(each 1 5 "+100; write /u $big; write /v $big"); close"
@@ -86,6 +91,9 @@ dumps "levels are parts of a dump" 2 "$(each 1 2 "create p&.h5; write /level_0/u
 names "and stay apart" '/level_0/u /level_1/u'
 dumps "a dataset for each step" 3 "create a.h5; $(each 1 3 "+100; write /t2m_& $big")"
 names "folds only the number that changes" '/t2m_#'
+dumps "groups that are named by the time, however it is spelt" 5 \
+    "create a.h5; $(for time in 0 0.5 1 1_5 2e-01; do echo "+100; write /t=$time/u $big"; done)"
+is "are one stream" "$(dump_rows 25)" '0 0 0 0 0'
 dumps "a dataset that is named after its write" 3 "create a.h5; $(each 1 3 "write NULL $big; name /step&/u")"
 is "is in the dump that its name begins" "$(dump_rows 5)" "$big $big $big"
 names "under that name" '/step#/u'
@@ -114,6 +122,21 @@ iteration_begin 2; $field; event Output%20failed:%20full; iteration_end"
 is "the API's dump fails by its note" \
     "$(summary job,,output calls bytes) $(summary job,,failed calls) $(summary field,E,flush bytes)" '1 80 1 80'
 
+play "iteration_begin 1; create a.h5 failed; $field; iteration_end
+iteration_begin 2; create a.h5 failed; update a.h5; $field; write /E 80; close; iteration_end
+iteration_begin 3; update a.h5; $field; write /E 80 failed; close; iteration_end
+iteration_begin 4; update a.h5; $field; write /E 80; close failed; iteration_end"
+is "or by a watched call in it that loses data" \
+    "$(summary job,,output calls bytes) $(summary job,,failed calls) $(figure failed_dumps) $(figure bytes)" '1 80 3 3 80'
+dumps "a dump of the API that names no field" 2 \
+    "$(each 1 2 "iteration_begin &; create a&.h5; write /u $big; write /v 8; write /v 8; close; iteration_end")"
+names "has the names of its writes" '/u /v'
+is "and their bytes and time" "$(summary job,,output bytes) $(figure bytes) $(summary dataset,/v,flush calls mean_s)" \
+    '2000032 2000032 4 0.004000000'
+
+play "update r.h5; read /u $big; open /v; read /v $big; write /u 8; open /w; close"
+is "what is opened in a file that has only been read is reading" \
+    "$(summary job,,read mean_s) $(summary job,,output mean_s) $(figure read_ms)" '0.003000000 0.004000000 3'
 play "input r.h5; read /u $big; close; +10; create a.h5; write /u 8; close"
 is "reading is counted apart" "$(summary job,,read bytes mean_s) $(summary job,,output bytes mean_s)" \
     "$big 0.003000000 8 0.003000000"
@@ -142,6 +165,8 @@ is "a phase of the program's is the outermost call" \
 
 dumps "more dumps than the list holds are all counted" 5000 "$(each 1 5000 '+7; create o&.h5; write /u 8000; close')"
 is "with their time and bytes" "$(summary job,,output bytes min_s max_s)" '40000000 15.000000000 15.000000000'
+play "$(each 1 5000 '+7; create o&.h5; +2; write /u 8000; close')"
+is "and the program's time in them" "$(summary job,,program mean_s) $(figure program_ms)" '10.000000000 10000'
 ok "in a bounded number of rows" test "$(grep -c '^dump,' $latest/summary.csv)" -le 1024
 
 if have mpi && { [ "$IOT_N" -ge 3 ] || [ "$IOT_N" = -1 ]; }; then
@@ -157,6 +182,36 @@ $(each 0 2 "@0 create o&0.h5; @1 create o&5.h5; write /u $big; close; +200")"
     drive_ranks 2 "watch; clock; mpi_init; @1 +100
 $(each 0 2 "@0 create o&.0.h5; @1 create o&.1.h5; write /u $big; close; +200")"
     counts "are not taken for a rank that is late" 3
+
+    # part RANK DUMP: a file of the rank's, while the other computes.
+    part() {
+        echo "@$1 create o$2.$1.h5; @$1 write /u $big; @$1 close; @$((1 - $1)) +3"
+    }
+    for late in '2 3' 3 '0 3'; do
+        drive_ranks 2 "watch; clock; mpi_init
+$(for dump in 0 1 2 3; do
+            echo +500 && part 0 $dump
+            case $late in *$dump*) part 1 $dump ;; esac
+        done)"
+        counts "a rank that has only the dumps $late joins those" 4
+        is "and adds no time of the program's" "$(summary job,,program mean_s) $(figure program_ms)" '0.000000000 0'
+    done
+    drive_ranks 2 "watch; clock; mpi_init; $(for dump in 0 1 2; do part 0 $dump && part 1 $((dump + 1)) | sed 1q; echo +500; done)"
+    counts "files that are numbered otherwise, but written together" 3
+    for script in 'create o&.h5; define /u; WRITE /u; close' 'define /Step&/u; WRITE /Step&/u'; do
+        drive_ranks 2 "watch; clock; mpi_init; create all.h5
+$(each 0 1 "+500; $script" | sed "s|WRITE \([^;]*\)|@0 write \1 $big; @1 +1|")
+$(each 2 3 "+500; $script" | sed "s|WRITE \([^;]*\)|write \1 $big|")"
+        is "a rank has nothing to write at first, in: $script" "$(dump_rows 5)" '1000000 1000000 2000000 2000000'
+        is "also in the traces" "$(iotimes report --format csv --by iteration "$latest"/trace.*.txt | sed 1d | cut -d , -f 13 | xargs)" \
+            '1000000 1000000 2000000 2000000'
+    done
+    drive_ranks 2 "watch; clock; mpi_init; $(part 0 0; part 1 0; echo +500; part 0 1); @1 create o1.1.h5 failed"
+    is "a file that one rank cannot create fails the dump" \
+        "$(summary job,,output calls bytes) $(summary job,,failed calls) $(figure failed_dumps)" '1 2000000 1 1'
+    drive_ranks 2 "watch; clock; mpi_init; $(each 1 3 "+500; @0 iteration_begin &; +1; $(part 1 '&'); @0 iteration_end")"
+    counts "what others write during a dump of the API is part of it" 3
+    is "with its bytes" "$(dump_rows 5)" "$big $big $big"
 else
     skip "ranks that take turns make one dump" "needs MPI, and N of at least 3"
 fi

@@ -26,6 +26,7 @@ on_thread() {
 { dump 0 100 0 | lay_out && dump 0 200 0 B | on_thread 1 50; } | as_rank 0 1 >threads.txt
 is "threads that overlap count once, and one dump" "$(members 'ms dumps background_ms' threads.txt)" "250 1 150"
 is "their phases add up to that" "$(table phase 1-3 threads.txt | tr ' ' '\n' | grep flush)" flush,250,1
+like "which is said" "$(iotimes report threads.txt | tr -s '\n ' ' ')" 'Threads overlapped, so a time by phase'
 like "background time is told" "$(iotimes report threads.txt | xargs)" '150 ms was in the background'
 echo '# main thread=1' >>threads.txt
 is "it is what the main thread did not do" "$(member background_ms threads.txt)" 50

@@ -8,10 +8,12 @@
 #   RUN, ITERATION       the items without names; UNNAMED is a dataset that has none yet
 #   WRITTEN, TIMERS      patterns of the kinds that are output, and that are timed by the call
 #   PhaseName            phase -> its name. Those from OPEN to CLOSE are output
+#   FROM, TO             where a span has its times, after its place in an array
 
 function items_init() {
     split("open setup prepare flush other close between read", PhaseName, " ")
     OPEN = 1; SETUP = 2; PREPARE = 3; FLUSH = 4; OTHER = 5; CLOSE = 6; BETWEEN = 7; READ = 8
+    FROM = 1; TO = 2
     WRITTEN = "^(field|species|dataset)$"
     TIMERS = "^(region|loop|step|layer|submodel)$"
     RUN = item_id("run", "")

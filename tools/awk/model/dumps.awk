@@ -8,7 +8,7 @@
 #               wall-clock Ms
 #   DumpFact    (dump, what) -> what few dumps have: the "count" that it stands for, if not 1, and how
 #               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream"; and
-#               for rounds "writes", "named", "apart", "refused", "counter" and "closed"
+#               for rounds "writes", "named", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
     if (!(key in DumpId))
@@ -36,6 +36,15 @@ function add_to_dump(dump, rank, start, end, ms, own_ms, bytes, names, item,    
     DumpRank[dump] = rank
     DumpItem[dump] = item
     return 1
+}
+
+function start_dump_no_earlier(dump, time) {
+    DumpStart[dump] = min(max(DumpStart[dump], time), DumpEnd[dump])
+}
+
+function raise_dump_iteration(dump, ordinal) {
+    if (ordinal > DumpIteration[dump] + 0)
+        DumpIteration[dump] = ordinal ""
 }
 
 function set_dump_phases(dump, ms, key,    phase) {

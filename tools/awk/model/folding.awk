@@ -12,6 +12,8 @@
 
 function meet_item(item,    family) {
     family = FamilyOf[item] = ItemKind[item] SUBSEP family_of(ItemName[item])
+    # 1, 0.5, 0_5 and 5e-01 may all be times.
+    gsub(/#(([._]|[eE][-+])#)+/, "#", family)
     if (!((family, "weight") in Family))
         Family[family, "weight"] = Seed = (Seed ? Seed : 1) * 48271 % 2147483647
     Weight[item] = Family[family, "weight"]

@@ -112,8 +112,19 @@ function find_run_time(    row) {
     if (Job["whole run"])
         Job["run_ms"] = max(Summary["has_job"] ? Summary["run_ms"] + 0 : RowMax[row], Job["ms"])
     else
-        Job["run_ms"] = Filtered || Restarts || Wall["last"] - Wall["first"] < Job["ms"] + 1e-4 ? 0 : \
-                        Wall["last"] - Wall["first"]
+        Job["run_ms"] = Filtered || Restarts || first_to_last() < Job["ms"] + 1e-4 ? 0 : first_to_last()
+}
+
+# A dump that is shorter than the timestamps' unit has no span.
+function first_to_last(    first, last, i) {
+    if (!Traced["count"])
+        return Wall["last"] - Wall["first"]
+    first = Wall["ms"] ? min(Wall["first"], DumpStart[Traced[1]]) : DumpStart[Traced[1]]
+    last = Wall["ms"] ? Wall["last"] : first
+    for (i = 1; i <= Traced["count"]; i++)
+        if (DumpEnd[Traced[i]] > last)
+            last = DumpEnd[Traced[i]]
+    return last - first
 }
 
 function has_output() {

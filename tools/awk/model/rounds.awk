@@ -220,36 +220,44 @@ function note_round_writes(thread, round, pattern, latest,    ordinal, at, item)
 }
 
 # `ended` is false if the trace stops short.
-function end_rounds(ended,    round, pattern, repeats) {
+function end_rounds(ended,    round, pattern, repeats, own) {
     for (round = 1; round <= Round["count"]; round++) {
-        if (!((round, "pattern") in Round) || !((round, "start") in Round))
+        if (!is_made(round))
             continue
-        pattern = Round[round, "pattern"]
-        add_round(round, pattern, repeats,
+        if (!((pattern = Round[round, "pattern"]) in own))
+            line_up(pattern, own, list_unnamed(pattern, own), Restarted + 0)
+        if ((round, "start") in own)
+            Round[round, "start"] = own[round, "start"]
+        add_round(round, pattern, own[round, "dump"] + 0, repeats,
                   !ended && Latest[pattern, "round"] == round && Latest[pattern, "open"])
     }
     clear(Round); clear(Place); clear(Latest)
     Restarted++
 }
 
-# Writers that take turns from dump to dump have files with other numbers, and at other times.
-function is_another_turn(round, dump) {
-    return (dump, "counter") in DumpFact && DumpFact[dump, "counter"] != Round[round, "counter"] &&
-           (Round[round, "start"] >= DumpEnd[dump] + 40 || DumpStart[dump] >= Round[round, "end"] + 40)
+# Threads' lines come in batches, so rounds may have been met in another order.
+function list_unnamed(pattern, own,    ordinal, round, n) {
+    for (ordinal = 0; ordinal <= Latest[pattern, "number"] && ordinal < 1024; ordinal++)
+        if ((pattern, ordinal, "id") in Round && is_made(round = Round[pattern, ordinal, "id"]) &&
+            !((round, "iteration") in Round))
+            own[pattern, ++n] = round
+    return own[pattern] = n + 0
 }
 
-function add_round(round, pattern, repeats, unfinished,    named, iteration, key, dump) {
+function is_made(round) {
+    return (round, "pattern") in Round && (round, "start") in Round
+}
+
+# `dump` is 0 if the round's name or number decides.
+function add_round(round, pattern, dump, repeats, unfinished,    named, iteration) {
     named = (round, "iteration") in Round
     iteration = named ? Round[round, "iteration"] : Round[round, "number"] ""
-    key = named && Round[round, "number"] < 1024 ? iteration SUBSEP (++repeats[pattern, iteration]) : \
-          first_of_bucket(Round[round, "number"])
-    dump = dump_id(key = pattern SUBSEP (Restarted + 0) SUBSEP key, iteration)
-    if (!named && Round[round, "counter"] != "") {
-        if (is_another_turn(round, dump))
-            dump = dump_id(key SUBSEP "turn" SUBSEP Round[round, "counter"], iteration)
-        if (!((dump, "counter") in DumpFact))
-            set_dump_fact(dump, "counter", Round[round, "counter"])
-    }
+    if (!dump)
+        dump = dump_id(pattern SUBSEP (Restarted + 0) SUBSEP \
+                       (Round[round, "number"] < 1024 ? iteration SUBSEP (++repeats[pattern, iteration]) : \
+                        first_of_bucket(Round[round, "number"])), iteration)
+    if (Round[round, "refused"] && !Round[round, "writes"])
+        Round[round, "failed"] = max(Round[round, "rounds"] + 0, 1)
     if (add_to_dump(dump, Record["rank"], Round[round, "start"], Round[round, "end"], Round[round, "ms"] + 0,
                     min(Round[round, "own"] + 0, Round[round, "end"] - Round[round, "start"]),
                     Round[round, "bytes"] + 0, Round[round, "names"] + 0,
@@ -259,7 +267,6 @@ function add_round(round, pattern, repeats, unfinished,    named, iteration, key
     set_dump_fact(dump, "writes", dump_fact(dump, "writes") + Round[round, "writes"])
     raise_dump_fact(dump, "named", named)
     raise_dump_fact(dump, "apart", Round[round, "apart"] + 0)
-    raise_dump_fact(dump, "refused", Round[round, "refused"] + 0)
     raise_dump_fact(dump, "failed", Round[round, "failed"] + 0)
     raise_dump_fact(dump, "unfinished", unfinished)
     if (Round[round, "number"] >= 1024)

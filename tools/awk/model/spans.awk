@@ -86,13 +86,17 @@ function share_to_fill(at, from, to, least,    left, idle, overlap, matched, blu
     return left >= idle || (least == 1 && !blurred) ? 1 : left / idle
 }
 
-function overlay(list, at, from, to, fill, most) {
-    if (Span[at + FROM] < from)
-        at = split_span(list, at, from)
-    if (Span[at + TO] > to)
-        split_span(list, at, to)
-    Span[at + LEAST] = fill == 1 ? 1 : Span[at + LEAST] + fill * (1 - Span[at + LEAST])
-    Span[at + MOST] = min(Span[at + MOST] + most, 2)
+# To split a joined span would spread its busy time over the parts, where later ranks' does not meet it.
+function overlay(list, at, from, to, fill, most,    part) {
+    if (fill == 1 && Span[at + LEAST] < 1) {
+        if (Span[at + FROM] < from)
+            at = split_span(list, at, from)
+        if (Span[at + TO] > to)
+            split_span(list, at, to)
+    }
+    part = (min(Span[at + TO], to) - from) / (Span[at + TO] - Span[at + FROM])
+    Span[at + LEAST] = fill == 1 ? 1 : Span[at + LEAST] + part * fill * (1 - Span[at + LEAST])
+    Span[at + MOST] = min(Span[at + MOST] + part * most, 2)
     return at
 }
 

@@ -6,12 +6,18 @@
 #            it has
 
 # Returns the bytes of failed dumps that the tallies still have.
-function find_dumps(    kept, n, i, dump, group, groups, of, list, listed, bytes) {
+function find_dumps(    kept, n, i, dump, group, groups, of, list, listed, bytes, around) {
     n = keep_dumps(kept)
     sort_by_start(kept, n)
     for (i = 1; i <= n; i++) {
         if (!((dump = kept[i]) in RoundRanks)) {
             list[++listed] = dump
+            continue
+        }
+        # Rounds that other threads or ranks make during a dump of the API are part of it.
+        if ((around = api_dump_around(kept, n, i, listed ? list[listed] : 0))) {
+            help_dump(around, DumpCalls[dump], DumpBytes[dump])
+            raise_dump_fact(around, "failed", min(dump_fact(dump, "failed"), 1))
             continue
         }
         if (dump_fact(dump, "closed"))
@@ -30,6 +36,14 @@ function find_dumps(    kept, n, i, dump, group, groups, of, list, listed, bytes
         bytes += time_dump(Traced[i] = list[i])
     Traced["count"] = listed + 0
     return bytes + 0
+}
+
+# That is the `latest` before the i-th, or one that began in the same millisecond.
+function api_dump_around(kept, n, i, latest,    k) {
+    for (k = i + 1; k <= n && k <= i + 64 && DumpStart[kept[k]] == DumpStart[kept[i]]; k++)
+        if (!(kept[k] in RoundRanks))
+            latest = kept[k]
+    return latest && DumpEnd[kept[i]] <= DumpEnd[latest] ? latest : 0
 }
 
 function sort_by_start(list, n,    i, start, order, copy) {
@@ -56,8 +70,7 @@ function keep_dumps(kept,    dump, largest, n) {
 }
 
 function is_dump(dump, largest,    writes) {
-    if (!(writes = dump_fact(dump, "writes")) && dump_fact(dump, "refused"))
-        set_dump_fact(dump, "failed", dump_count(dump))
+    writes = dump_fact(dump, "writes")
     return dump_fact(dump, "named") || dump_fact(dump, "failed") ||
            (writes && (DumpBytes[dump] / writes >= 4096 || DumpBytes[dump] / dump_count(dump) >= largest / 10))
 }

@@ -2,7 +2,7 @@
 #
 # Globals
 #   Summary      the job's own figures, if it "has_job" rows: see read_job_row(); i -> its i-th dump,
-#                of which there are "count"
+#                of which there are "count"; "overlapped" if threads did
 #   Unavailable  item -> why a GPU counter has no figures
 #   ItemApi      item -> the library that the program called for it
 #   Listed       from ranks.csv: i -> the i-th of its "count" ranks; (rank, what) as in ByRank[];
@@ -72,6 +72,7 @@ function complete_summary(    row, ms, bytes, phase, item) {
 
 # Where threads overlapped, the phases are made to add up to the ranks' wall-clock time.
 function scale_summary(factor,    item, phase, row) {
+    Summary["overlapped"] = factor < 0.99
     for (item = ITERATION; item <= Items; item++)
         for (phase = OPEN; phase <= CLOSE && has_phases(item); phase++)
             if (has_row(row = row_key("summary", item, PhaseName[phase])))

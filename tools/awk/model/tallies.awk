@@ -10,7 +10,7 @@
 #              (the longest) with PieceItemMs, and PieceNames (the sum of their weights)
 #   Written    (scope, i) -> a tally, and (scope, "bytes", tally) the bytes that it got from the
 #              scope's current dump; scope -> how many there are
-#   Ranks      how many ranks have been read
+#   Ranks      how many ranks have been read, and on how many threads Overlapped
 #   ByRank     i -> the i-th of them; (rank, what) -> its "dumps", "bytes", wall-clock "ms", the time
 #              "between" dumps, its "last" tally; (rank, phase) -> its time in that phase
 
@@ -143,6 +143,7 @@ function rows_of_rank(rank, first, last,    at, item, into, phase, ms, scale, sl
         ms[0] += ms[phase]
     # Where threads overlapped, the phases are made to add up to the rank's wall-clock time.
     scale = ms[0] > ByRank[rank, "ms"] + 1e-4 ? ByRank[rank, "ms"] / ms[0] : 1
+    Overlapped += scale < 0.99
     for (at = first; at <= last; at += SLOTS) {
         if (into[item = folded_item(Tally[at + ITEM])] == at)
             rows_of_tally(rank, item, at, scale)

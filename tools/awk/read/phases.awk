@@ -37,7 +37,7 @@
 #                        KnownItem and KnownBytes. Misses counts the lines that it lacked
 
 function phases_init() {
-    BYTES = 9; WRITES = 10; LEAD = 11; CLOSE_LEAD = 12; ITEM = 13; SLOTS = 14; FROM = 1; TO = 2
+    BYTES = 9; WRITES = 10; LEAD = 11; CLOSE_LEAD = 12; ITEM = 13; SLOTS = 14
     NO_WRITE = -2; KNOWN_BEGIN = -1; KNOWN_SLICE = -2; KNOWN_DONE = -3
 }
 

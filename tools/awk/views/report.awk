@@ -90,6 +90,9 @@ function coverage_text(    text) {
         text = text (Job["basis"] == "mean" ? " The time is the ranks' mean." : \
                      " It does not say when each rank wrote, so the time is " \
                      (Job["basis"] == "slowest" ? "the slowest rank's." : "that of the traced ranks."))
+    if (Main == "traces" ? Overlapped : Summary["overlapped"])
+        text = text " Threads overlapped, so a time by phase or name is its share of all threads' time, " \
+               "applied to the wall-clock time."
     if (Restarts)
         text = text " The job was restarted " counted(Restarts, "time") "."
     if ("paused" in Flaw)
