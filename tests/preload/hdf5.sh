@@ -25,7 +25,9 @@ at_least "time outside HDF5 is in the run" "$(total job,,total mean_s)" 0.39
 at_least "and is the program's while the file is open" "$(total job,,program mean_s)" 0.39
 is "a plain dataset has no time of preparing" "$(moved flush) $(grep -c ',prepare,' $latest/summary.csv)" \
     "/group/values 1600 0"
-is "the report tool finds the same" "$(written | cut -d ' ' -f 2- | uniq)" "dataset /group/values 0 800"
+is "the report tool finds the same, in each file's first round" \
+    "$("$iotimes" export | grep ',flush,' | cut -d , -f 2-5,9,12 | xargs)" \
+    "0,dataset,/group/values,0,800,a.h5 0,dataset,/group/values,0,800,b.h5"
 like "run.json has HDF5's version" "$(cat $latest/run.json)" '"hdf5": "[12]\.[0-9]+\.[0-9]+"'
 
 traced "$serial" reads
