@@ -3,7 +3,7 @@
 # Globals
 #   ThreadSpans   thread -> the list of its output on this rank; ThreadOrder has the "count" threads
 #   JobSpans      the job's lists: output of "main" threads and of "others", "read", and "files" for
-#                 the time in which the file of one dump was open
+#                 the time in which the file of one dump was open; once the traces are read, all "output"
 #   Wall          once the traces are read: the output's "ms" and "most_ms", "read_ms",
 #                 "background_ms" and "program_ms", and from "first" to "last" output
 
@@ -31,36 +31,43 @@ function add_job_span(list, from, to) {
 }
 
 # Adds a rank's threads to the job, and returns the rank's output time.
-function join_threads(main,    i, thread, list, union, ms) {
+function join_threads(main,    i, thread, list, whose, union, ms) {
     for (i = 1; i <= ThreadOrder["count"]; i++) {
         list = ThreadSpans[thread = ThreadOrder[i]]
-        add_list(JobSpans[thread == main ? "main" : "others"], list, span_room())
+        whose = thread == main ? "main" : "others"
+        if (ThreadOrder["count"] == 1 && is_empty_list(JobSpans[whose])) {
+            union = JobSpans[whose]
+            ms = list_ms(JobSpans[whose] = list)
+            break
+        }
+        add_list(JobSpans[whose], list, span_room())
         if (union) {
             add_list(union, list, span_room())
             free_list(list)
         } else
             union = list
     }
-    ms = union ? list_ms(union) : 0
+    ms += union ? list_ms(union) : 0
     free_list(union)
     clear(ThreadSpans); clear(ThreadOrder)
     return ms
 }
 
 function measure_output(    output, main_ms) {
-    main_ms = list_ms(output = JobSpans["main"])
-    add_list(output, JobSpans["others"], 2 * span_room())
-    Wall["ms"] = list_ms(output)
-    Wall["most_ms"] = list_ms_at_most(output)
+    Wall["ms"] = main_ms = list_ms(output = JobSpans["output"] = JobSpans["main"])
+    if (!is_empty_list(JobSpans["others"])) {
+        add_list(output, JobSpans["others"], 2 * span_room())
+        Wall["ms"] = list_ms(output)
+    }
+    Wall["most_ms"] = Blurred ? list_ms_at_most(output) : Wall["ms"]
     Wall["background_ms"] = max(Wall["ms"] - main_ms, 0)
     Wall["read_ms"] = list_ms(JobSpans["read"])
-    index_list(output)
-    Wall["first"] = Busy[0] ? Span[Busy[2] + FROM] : 0
-    Wall["last"] = Busy[0] ? Span[Busy[2 * Busy[0]] + TO] : 0
+    Wall["first"] = list_start(output)
+    Wall["last"] = list_end(output)
 }
 
 function measure_program(    at, ms) {
     for (at = Span[JobSpans["files"]]; at; at = Span[at])
-        ms += share_of(at, LEAST) - busy_between(Span[at + FROM], Span[at + TO])
+        ms += share_of(at, LEAST) - busy_between(JobSpans["output"], Span[at + FROM], Span[at + TO])
     Wall["program_ms"] = max(ms + 0, 0)
 }

@@ -101,12 +101,12 @@ function join_dumps(dump, other,    phase, in_turn) {
     raise_dump_fact(dump, "unfinished", dump_fact(other, "unfinished"))
 }
 
-# Needs the job's output in index_list(). Returns the bytes that no longer count.
+# Returns the bytes that no longer count.
 function time_dump(dump,    bytes) {
     DumpMs[dump] = DumpSlowest[dump]
     if (DumpCalls[dump] > DumpSlowest[dump])
-        DumpMs[dump] = max(min(busy_between(DumpStart[dump], DumpEnd[dump]), DumpCalls[dump]),
-                           DumpSlowest[dump])
+        DumpMs[dump] = max(min(busy_between(JobSpans["output"], DumpStart[dump], DumpEnd[dump]),
+                               DumpCalls[dump]), DumpSlowest[dump])
     if (!(dump in DumpFact) || dump_fact(dump, "failed") < dump_count(dump))
         return 0
     bytes = DumpBytes[dump]

@@ -38,11 +38,9 @@ function list_dumps(list, source,    i, dump, failed) {
     JobDump["source"] = source
     Job["dumps"] = Job["failed"] = Job["unfinished"] = Job["lost_ms"] = 0
     for (i = 1; i <= list["count"]; i++) {
-        if (is_whole(dump = JobDump[i] = list[i])) {
-            Job["dumps"] += dump_count(dump)
+        Job["dumps"] += whole_count(dump = JobDump[i] = list[i])
+        if (!(dump in DumpFact) || is_whole(dump))
             continue
-        }
-        Job["dumps"] += whole_count(dump)
         Job["failed"] += failed = dump_fact(dump, "failed")
         Job["unfinished"] += dump_count(dump) - whole_count(dump) - failed
         Job["lost_ms"] += DumpMs[dump] * (1 - whole_count(dump) / dump_count(dump))
@@ -106,13 +104,13 @@ function read_bytes(source,    item, bytes) {
 }
 
 # A share of the run needs the output of all the ranks, up to the run's end.
-function find_run_time(    row) {
+function find_run_time(    row, ms) {
     row = row_key("summary", RUN, "total")
     Job["whole run"] = has_row(row) && Run["state"] != "running" && !Restarts || Main == "summary" && has_row(row)
     if (Job["whole run"])
         Job["run_ms"] = max(Summary["has_job"] ? Summary["run_ms"] + 0 : RowMax[row], Job["ms"])
     else
-        Job["run_ms"] = Filtered || Restarts || first_to_last() < Job["ms"] + 1e-4 ? 0 : first_to_last()
+        Job["run_ms"] = Filtered || Restarts || (ms = first_to_last()) < Job["ms"] + 1e-4 ? 0 : ms
 }
 
 # A dump that is shorter than the timestamps' unit has no span.

@@ -9,10 +9,11 @@
 #             bounds LEAST and MOST, and the PREVIOUS span. A list is a span before all others, whose
 #             LEAST counts those and whose MOST is the one that was used last
 #   SpanFree, SpanEnd   a chain of places to use again, and the highest so far
+#   Blurred             true once any spans have been joined
 #   Unmatched           the busy time of the span at hand that has met none of the added ones' yet,
 #                       and UnmatchedTo where that span ends
 #   Busy      for busy_between(): 2 * i -> the i-th span of the list, and 2 * i + 1 -> the busy time
-#             before it; 0 -> how many there are; 1 -> the one found last
+#             before it; 0 -> how many there are; 1 -> the one found last. The list is BusyList
 
 function spans_init() {
     LEAST = 3; MOST = 4; PREVIOUS = 5
@@ -47,11 +48,11 @@ function add_span(list, from, to, least, most, room,    before, at, stop, fill) 
         continue
     while ((at = Span[before]) && Span[at + TO] <= from)
         before = at
-    fill = at && Span[at + FROM] < to ? share_to_fill(at, from, to, least) : least
+    fill = Blurred && at && Span[at + FROM] < to ? share_to_fill(at, from, to, least) : least
     for (; from < to; from = stop) {
         if ((at = Span[before]) && Span[at + FROM] <= from) {
             stop = Span[at + TO]
-            before = Span[at + LEAST] < 1 || least < 1 ? overlay(list, at, from, to, fill, most) : at
+            before = Blurred && (Span[at + LEAST] < 1 || least < 1) ? overlay(list, at, from, to, fill, most) : at
             continue
         }
         stop = at && Span[at + FROM] < to ? Span[at + FROM] : to
@@ -116,6 +117,7 @@ function thin_out(list,    at, following, cost, sorted, n, limit, joins, i) {
                                   share_of(following, LEAST))
     }
     limit = median(sorted, n)
+    Blurred = 1
     for (at = Span[list]; Span[at]; )
         if (cost[++i] < limit || (cost[i] == limit && ++joins % 2))
             join_with_next(list, at)
@@ -154,10 +156,24 @@ function free_list(list,    following) {
     }
 }
 
+function is_empty_list(list) {
+    return !Span[list]
+}
+
 function list_ms(list,    at, ms) {
     for (at = Span[list]; at; at = Span[at])
-        ms += share_of(at, LEAST)
+        ms += Blurred ? share_of(at, LEAST) : Span[at + TO] - Span[at + FROM]
     return ms + 0
+}
+
+function list_start(list) {
+    return Span[list] ? Span[Span[list] + FROM] : 0
+}
+
+function list_end(list,    at) {
+    for (at = Span[list + MOST]; Span[at]; at = Span[at])
+        continue
+    return at == list ? 0 : Span[at + TO]
 }
 
 # The busy time if as little as possible coincided.
@@ -181,10 +197,13 @@ function index_list(list,    at, n, ms) {
     }
     Busy[0] = n + 0
     Busy[1] = 0
+    BusyList = list
 }
 
-# In the list that index_list() had last.
-function busy_between(from, to) {
+# The list must not change after the first call.
+function busy_between(list, from, to) {
+    if (list != BusyList)
+        index_list(list)
     return busy_until(to) - busy_until(from)
 }
 

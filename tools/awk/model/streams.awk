@@ -6,9 +6,25 @@
 #            it has
 
 # Returns the bytes of failed dumps that the tallies still have.
-function find_dumps(    kept, n, i, dump, group, groups, of, list, listed, bytes, around) {
-    n = keep_dumps(kept)
-    sort_by_start(kept, n)
+function find_dumps(    n, i, bytes) {
+    n = keep_dumps(Traced)
+    sort_by_start(Traced, n)
+    if (has_rounds())
+        n = join_rounds(Traced, n)
+    for (i = 1; i <= n; i++)
+        bytes += time_dump(Traced[i])
+    Traced["count"] = n
+    return bytes + 0
+}
+
+function has_rounds(    dump) {
+    for (dump in RoundRanks)
+        return 1
+    return 0
+}
+
+# Leaves fewer dumps in kept[1..n], and returns how many.
+function join_rounds(kept, n,    i, dump, group, groups, of, list, listed, around) {
     for (i = 1; i <= n; i++) {
         if (!((dump = kept[i]) in RoundRanks)) {
             list[++listed] = dump
@@ -33,9 +49,8 @@ function find_dumps(    kept, n, i, dump, group, groups, of, list, listed, bytes
             list[++listed] = Group[group, i]
     sort_by_start(list, listed + 0)
     for (i = 1; i <= listed; i++)
-        bytes += time_dump(Traced[i] = list[i])
-    Traced["count"] = listed + 0
-    return bytes + 0
+        kept[i] = list[i]
+    return listed + 0
 }
 
 # That is the `latest` before the i-th, or one that began in the same millisecond.
@@ -59,11 +74,11 @@ function sort_by_start(list, n,    i, start, order, copy) {
 }
 
 function keep_dumps(kept,    dump, largest, n) {
-    for (dump = 1; dump <= Dumps; dump++)
+    for (dump = has_rounds() ? Dumps : 0; dump > 0; dump--)
         if (dump in DumpStart && DumpBytes[dump] > largest)
             largest = max(largest + 0, DumpBytes[dump] / dump_count(dump))
     for (dump = 1; dump <= Dumps; dump++)
-        if (dump in DumpRanks && !((dump, "stream") in DumpFact) &&
+        if (dump in DumpRanks && !(dump in DumpFact && (dump, "stream") in DumpFact) &&
             (!(dump in RoundRanks) || is_dump(dump, largest + 0)))
             kept[++n] = dump
     return n + 0

@@ -15,17 +15,23 @@ function reset_calls() {
 
 # The short cut, as read_known_lines() is for the API's lines. It serves while no note waits for a
 # line, and none of the lines that it knows makes one.
-function read_known_calls(    now, key, phase, lines, status, begun) {
+function read_known_calls(    now, key, phase, lines, status, begun, sums) {
     if (!Mark[Thread, "watched"] || Call[Thread, "moved"] || Call[Thread, "closed"] ||
         Call[Thread, "prepared"] Call[Thread, "shared"] != "")
         return next_line()
     begun = Call[Thread, "begun"]
+    sums = !Detail && !Patterns
     while (!QueueHead && (status = Piped ? (Source | getline) : (getline < Source)) > 0) {
         lines++
         now = Fine ? fine_time() : $1 - Origin
         if (now < Since || now >= PrefixEnd || !((key = substr($0, length($2) + StampWidth)) in KnownCall))
             break
-        if ((phase = KnownCall[key]) == BETWEEN)
+        phase = KnownCall[key]
+        if (sums && sum_call_line(now, phase, KnownSubject[key], KnownSize[key])) {
+            begun = phase == SETUP
+            continue
+        }
+        if (phase == BETWEEN)
             enter_between(now)
         else if (phase == SETUP)
             begin_item(now, KnownSubject[key], 0)

@@ -416,6 +416,34 @@ function end_iteration(now) {
     Item = ITERATION
 }
 
+# What begin_item(), enter_part() and enter_between() come to for the lines of a watched write to an item
+# that the piece has already. Returns 0 for any other line.
+function sum_call_line(now, phase, item, size) {
+    if (phase == SETUP) {
+        if (Phase != BETWEEN || !Root || PieceOf[item] != Piece || item == UNNAMED || FieldBytes)
+            return 0
+        if (now > Since)
+            end_span()
+        if (BusySince == "")
+            BusySince = now
+        Sum[Entry + WRITES] += Flushes
+        Flushes = 0
+        Sum[(Entry = EntryOf[Item = item]) + LEAD] += now - FlushEnded
+    } else if (phase == FLUSH && Phase == SETUP && BusySince != "")
+        Size = size
+    else if (phase == BETWEEN && Phase == FLUSH && Size > 0 && BusySince != "" && Entries <= 2000) {
+        FlushBegan = Since
+        FlushEnded = now
+        Flushes++
+        Sum[Entry + BYTES] += Size
+        Size = -1
+    } else
+        return 0
+    Sum[Slot] += now - Since
+    Since = now
+    return Slot = (Phase = phase) == BETWEEN ? BETWEEN : Entry + phase
+}
+
 function enter_part(now, part, phase, size,    waited) {
     # An unedited program's way to a write belongs to no item, but it is part of the lead.
     waited = phase == FLUSH && Phase == BETWEEN && Entry && now > Since ? now - Since : 0

@@ -1,7 +1,7 @@
 # The finding slow-iteration: a dump took far longer than the others of its stream.
 
 function find_slow_iteration(    i, dump, stream, streams, id, first, following, slow) {
-    for (i = JobDump["count"]; i > 0; i--) {
+    for (i = are_all_alike() ? 0 : JobDump["count"]; i > 0; i--) {
         if (!is_whole(dump = JobDump[i]))
             continue
         if (!((stream = stream_of(dump)) in id))
@@ -13,6 +13,18 @@ function find_slow_iteration(    i, dump, stream, streams, id, first, following,
         find_slow_in_stream(first[i], following, slow)
     if (slow["count"])
         add_slow_iteration(slow["dump"], slow["count"], slow["usual"], slow["ms"])
+}
+
+# Then no dump is slow, whichever the medians are.
+function are_all_alike(    i, dump, ms, least, most) {
+    for (i = JobDump["count"]; i > 0; i--) {
+        ms = (dump = JobDump[i]) in DumpFact ? DumpMs[dump] / dump_count(dump) : DumpMs[dump]
+        if (least == "" || ms < least)
+            least = ms
+        if (ms > most)
+            most = ms
+    }
+    return most < 1.5 * least
 }
 
 # A dump that writes more than usual may take that much longer. One that stands for several is judged
