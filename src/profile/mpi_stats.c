@@ -77,7 +77,8 @@ IOT_OUTLINE struct ends end_among_threads(struct iot_thread *self, enum iot_mpi_
         unsigned open = atomic_load_explicit(&thread->calls.mpi_category, memory_order_acquire);
         uint64_t since = IOT_GET(thread->calls.mpi_since);
         ends.total = open ? iot_min(ends.total, since) : ends.total;
-        ends.category = open && open - 1 == category ? iot_min(ends.category, since) : ends.category;
+        ends.category =
+            open && open - 1 == category ? iot_min(ends.category, since) : ends.category;
     }
     if (latched)
         iot_latch_drop(&leaving);
