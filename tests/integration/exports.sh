@@ -15,8 +15,9 @@ listed() {
     awk -v library="$1" '$1 == library { print $2 }' "$IOT_SRC/tests/integration/exports.txt" | sort
 }
 
+# With the library's own name, since a compiled-out one needs nothing.
 needed() {
-    readelf -d "$IOT_BUILD/.libs/$1.so" | grep NEEDED
+    readelf -d "$IOT_BUILD/.libs/$1.so" | grep -E 'NEEDED|SONAME'
 }
 
 # same_names LIBRARY
@@ -33,8 +34,10 @@ else
     is "compiled out, libiotimes has only its version" "$(exported libiotimes)" iotimes_version
 fi
 have hdf5 && same_names libiotimes-openpmd
-if [ -f "$IOT_BUILD/.libs/libiotimes-pmpi.so" ]; then
+if [ -f "$IOT_BUILD/.libs/libiotimes-pmpi.so" ] && have tracer; then
     is "libiotimes-pmpi exports only MPI's names" "$(exported libiotimes-pmpi | sed 's/^[Mm][Pp][Ii]_.*/MPI/' | sort -u)" MPI
+elif [ -f "$IOT_BUILD/.libs/libiotimes-pmpi.so" ]; then
+    is "compiled out, libiotimes-pmpi exports nothing" "$(exported libiotimes-pmpi | wc -l)" 0
 fi
 if have fortran; then
     is "libiotimes-fortran exports only its module" "$(exported libiotimes-fortran | sed 's/.*iotimes.*/iotimes/' | sort -u)" iotimes
