@@ -36,21 +36,23 @@ function join_threads(main,    i, thread, list, whose, union, ms) {
         list = ThreadSpans[thread = ThreadOrder[i]]
         whose = thread == main ? "main" : "others"
         if (ThreadOrder["count"] == 1 && is_empty_list(JobSpans[whose])) {
-            union = JobSpans[whose]
+            free_list(JobSpans[whose])
             ms = list_ms(JobSpans[whose] = list)
             break
         }
-        add_list(JobSpans[whose], list, span_room())
+        ms = add_list(JobSpans[whose], list, span_room())
         if (union) {
             add_list(union, list, span_room())
             free_list(list)
         } else
             union = list
     }
-    ms += union ? list_ms(union) : 0
-    free_list(union)
+    if (ThreadOrder["count"] > 1)
+        ms = list_ms(union)
+    if (union)
+        free_list(union)
     clear(ThreadSpans); clear(ThreadOrder)
-    return ms
+    return ms + 0
 }
 
 function measure_output(    output, main_ms) {

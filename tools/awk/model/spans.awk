@@ -37,11 +37,6 @@ function insert_span(list, before, from, to, least, most,    at) {
     return Span[before] = at
 }
 
-function free_span(at) {
-    Span[at] = SpanFree
-    SpanFree = at
-}
-
 # It is quick near the span that was added last. `room` is how many spans the list may have.
 function add_span(list, from, to, least, most, room,    before, at, stop, fill) {
     for (before = Span[list + MOST]; Span[before + TO] > from; before = Span[before + PREVIOUS])
@@ -138,22 +133,31 @@ function join_with_next(list, at,    other, length_ms) {
     Span[at + TO] = Span[other + TO]
     Span[(Span[at] = Span[other]) + PREVIOUS] = at
     Span[list + LEAST]--
-    free_span(other)
+    Span[other] = SpanFree
+    SpanFree = other
 }
 
-function add_list(list, other, room,    at) {
+# Returns the busy time of `other`.
+function add_list(list, other, room,    at, from, to, least, ms) {
     UnmatchedTo = ""
-    for (at = Span[other]; at; at = Span[at])
-        add_span(list, Span[at + FROM], Span[at + TO], Span[at + LEAST], Span[at + MOST], 1e18)
+    for (at = Span[other]; at; at = Span[at]) {
+        add_span(list, from = Span[at + FROM], to = Span[at + TO], least = Span[at + LEAST], Span[at + MOST], 1e18)
+        ms += (to - from) * least
+    }
     while (Span[list + LEAST] > room)
         thin_out(list)
+    return ms + 0
 }
 
-function free_list(list,    following) {
-    for (; list; list = following) {
-        following = Span[list]
-        free_span(list)
-    }
+function free_list(list) {
+    Span[last_span(list)] = SpanFree
+    SpanFree = list
+}
+
+function last_span(list,    at) {
+    for (at = Span[list + MOST]; Span[at]; at = Span[at])
+        continue
+    return at
 }
 
 function is_empty_list(list) {
@@ -170,10 +174,8 @@ function list_start(list) {
     return Span[list] ? Span[Span[list] + FROM] : 0
 }
 
-function list_end(list,    at) {
-    for (at = Span[list + MOST]; Span[at]; at = Span[at])
-        continue
-    return at == list ? 0 : Span[at + TO]
+function list_end(list) {
+    return Span[list] ? Span[last_span(list) + TO] : 0
 }
 
 # The busy time if as little as possible coincided.
