@@ -9,7 +9,7 @@ BEGIN {
         Level[word[i]] = i
     n = split("BEGIN END function if else while for do break continue next exit return delete in " \
               "getline print printf sprintf length substr index split sub gsub match int close " \
-              "fflush tolower toupper NF NR RSTART RLENGTH SUBSEP ARGC ARGV FS", word, " ")
+              "fflush tolower toupper NF NR RSTART RLENGTH SUBSEP ARGC ARGV FS PROCINFO", word, " ")
     for (i = 1; i <= n; i++)
         Reserved[word[i]] = 1
 }

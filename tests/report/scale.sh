@@ -43,6 +43,19 @@ else
     skip "four times the calls and names take under half as much memory again" "needs /usr/bin/time"
 fi
 
+mkdir long-run
+for rank in 0 1; do
+    awk -v rank=$rank -v size=2 -v dumps=2100 -v slices=1 -f "$IOT_SRC/tests/report/generate.awk" >long-run/trace.$rank.txt
+done
+bytes=$(awk '{ for (i = 4; i < NF; i++) if ($(i + 1) == "bytes") sum += $i } END { printf "%.0f", sum }' long-run/*)
+# A dump begins every 63 ms of its number, on both ranks at once.
+ms=$(awk '/Beginning/ { n = $5 } /Done/ && $1 - 63 * n > end[n] { end[n] = $1 - 63 * n }
+    END { for (n in end) sum += end[n] - 1716472984082; printf "%.0f", sum }' long-run/*)
+for awk in $(awks); do
+    is "no dump of a long run is lost while the tables grow, under $awk" \
+        "$(with_awk "$awk" members 'dumps ms bytes' long-run)" "2100 $ms $bytes"
+done
+
 # long_line MEGABYTES BYTE
 long_line() {
     printf '1716472984000\t0\tBeginning iteration 0\n1716472984001\t1\t'

@@ -13,6 +13,22 @@ function clear(array) {
     split("", array)
 }
 
+# Keeps array[1..used], adds zeros up to `room`, and returns that. It is only for speed: mawk holds what
+# split() makes in a vector, but any other array in hash chains a dozen long. gawk has no such need.
+function widen(array, used, room,    zeros, copy, i) {
+    if (used < 1024 || "version" in PROCINFO)
+        return room
+    for (zeros = "0 "; length(zeros) < 2 * room; zeros = zeros zeros)
+        continue
+    split(substr(zeros, 1, 2 * used), copy, " ")
+    for (i = 1; i <= used; i++)
+        copy[i] = array[i]
+    split(substr(zeros, 1, 2 * room), array, " ")
+    for (i = 1; i <= used; i++)
+        array[i] = copy[i]
+    return room
+}
+
 function starts_with(text, prefix) {
     return substr(text, 1, length(prefix)) == prefix
 }

@@ -9,12 +9,12 @@
 #
 # Globals
 #   FirstCell   dump -> the cell before its own; there are Compared dumps
-#   CellItem    cell -> its item, or 0 outside a dump's run of cells; there are CellCount
+#   CellItem    cell -> its item, or 0 outside a dump's run of cells; there are CellCount, of CellRoom
 #   CellWait    cell -> its place in Wait[], or 0; for the cell before a dump's, how many ranks it had
 #   FarCell     (dump, item) -> cell, for the dumps whose ranks differ in order
 #   Wait        at a cell's place, of the first rank: the time and lead in the first phase in which
 #               ranks meet (open or setup), those in the second (close or flush), its bytes and rank.
-#               The last place is WaitEnd
+#               The last place is WaitEnd, of WaitRoom
 #   DumpRow     (i, what) -> the "row" of one dump, its "item", "phase", "iteration", "wait" and
 #               "head" cell; there are "count"
 #   LATE_EVENT_MS   the least wait that counts in a single dump
@@ -52,6 +52,8 @@ function add_cells(dump,    at, item) {
             CellItem[++CellCount] = item
             CellWait[CellCount] = note_waits(at, item)
         }
+    if (1.1 * CellCount > CellRoom)
+        widen(CellWait, CellCount, CellRoom = widen(CellItem, CellCount, 2 * CellCount))
 }
 
 function second_lead(at, item) {
@@ -77,7 +79,8 @@ function note_waits(at, item,    first, second, lead, wait) {
     lead = second_lead(at, item)
     if (!ItemWanted[item] || (first + Sum[at + LEAD] < LATE_EVENT_MS && second + lead < LATE_EVENT_MS))
         return 0
-    wait = WaitEnd += 6
+    if ((wait = WaitEnd += 6) + 6 > WaitRoom)
+        WaitRoom = widen(Wait, wait, 2 * wait + 6)
     Wait[wait] = first; Wait[wait + 1] = Sum[at + LEAD]; Wait[wait + 2] = second; Wait[wait + 3] = lead
     Wait[wait + 4] = Sum[at + BYTES]; Wait[wait + 5] = Record["rank"]
     return wait

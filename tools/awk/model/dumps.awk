@@ -1,7 +1,7 @@
 # Dumps: those of the traces, to which each rank adds its part, and those that the summary lists.
 #
 # Globals
-#   DumpId      key -> dump; there are Dumps
+#   DumpId      key -> dump; there are Dumps, of DumpRoom
 #   Dump...     dump -> its Iteration, Start, End, Bytes and Ranks; the sum of its Calls' time; the
 #               Slowest rank's time, that Rank, its longest Item and, for the table by iteration, its
 #               PhaseMs; the sum of the weights of its Names; its LastRank so far; at the end, its
@@ -11,9 +11,16 @@
 #               for rounds "writes", "named", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
-    if (!(key in DumpId))
-        DumpIteration[DumpId[key] = ++Dumps] = iteration
-    return DumpId[key]
+    if (key in DumpId)
+        return DumpId[key]
+    if (Dumps >= DumpRoom) {
+        DumpRoom = widen(DumpIteration, Dumps, 2 * Dumps + 1)
+        widen(DumpEnd, Dumps, DumpRoom); widen(DumpCalls, Dumps, DumpRoom); widen(DumpBytes, Dumps, DumpRoom)
+        widen(DumpNames, Dumps, DumpRoom); widen(DumpSlowest, Dumps, DumpRoom)
+        widen(DumpRank, Dumps, DumpRoom); widen(DumpLastRank, Dumps, DumpRoom)
+    }
+    DumpIteration[++Dumps] = iteration
+    return DumpId[key] = Dumps
 }
 
 # `own_ms` is what the part took at least on its rank. Returns true if no part so far took longer.

@@ -8,7 +8,7 @@
 #   Span      the span at `at` has the next in Span[at], and in Span[at + ...] FROM, TO, the share's
 #             bounds LEAST and MOST, and the PREVIOUS span. A list is a span before all others, whose
 #             LEAST counts those and whose MOST is the one that was used last
-#   SpanFree, SpanEnd   a chain of places to use again, and the highest so far
+#   SpanFree, SpanEnd   a chain of places to use again, and the highest so far, of SpanRoom
 #   Blurred             true once any spans have been joined
 #   Unmatched           the busy time of the span at hand that has met none of the added ones' yet,
 #                       and UnmatchedTo where that span ends
@@ -20,16 +20,16 @@ function spans_init() {
 }
 
 function new_list(    list) {
-    list = insert_span(0, 0, 0, -1e300, 0, 0)
-    Span[list] = Span[0] = 0
+    list = insert_span(1, 1, 0, -1e300, 0, 0)
+    Span[list] = Span[1] = 0
     return Span[list + MOST] = list
 }
 
 function insert_span(list, before, from, to, least, most,    at) {
     if ((at = SpanFree))
         SpanFree = Span[at]
-    else
-        at = SpanEnd += 6
+    else if ((at = SpanEnd += 6) + 6 > SpanRoom)
+        SpanRoom = widen(Span, at, 2 * at + 6)
     Span[at + FROM] = from; Span[at + TO] = to; Span[at + LEAST] = least; Span[at + MOST] = most
     Span[(Span[at] = Span[before]) + PREVIOUS] = at
     Span[at + PREVIOUS] = before
