@@ -43,7 +43,12 @@ for archive in "$libdir"/libiotimes*.a; do
     if [ ! -f "$archive" ] || [ ! -f "$shared" ]; then continue; fi
     name=$(basename "$archive" .a)
     like "$name is versioned" "$(readelf -d "$shared")" "soname: .$name\.so\.[0-9]"
-    is "$name.a exports what $name.so does" "$(names -g "$archive")" "$(names -D "$shared")"
+    if ! have tracer && { [ "$name" = libiotimes-mpi ] || [ "$name" = libiotimes-pmpi ]; }; then
+        is "compiled out, $name.a and $name.so export nothing" \
+            "$({ names -g "$archive" && names -D "$shared"; } 2>&1 | wc -l)" 0
+    else
+        is "$name.a exports what $name.so does" "$(names -g "$archive")" "$(names -D "$shared")"
+    fi
     have pkg-config && ok "$name has a pkg-config file" pkg-config --exists "${name#lib}"
 done
 
