@@ -52,8 +52,10 @@ function add_cells(dump,    at, item) {
             CellItem[++CellCount] = item
             CellWait[CellCount] = note_waits(at, item)
         }
-    if (1.1 * CellCount > CellRoom)
-        widen(CellWait, CellCount, CellRoom = widen(CellItem, CellCount, 2 * CellCount))
+    if (1.1 * CellCount > CellRoom) {
+        CellRoom = widen(CellItem, CellCount, 2 * CellCount)
+        widen(CellWait, CellCount, CellRoom)
+    }
 }
 
 function second_lead(at, item) {

@@ -31,28 +31,45 @@ function add_job_span(list, from, to) {
 }
 
 # Adds a rank's threads to the job, and returns the rank's output time.
-function join_threads(main,    i, thread, list, whose, union, ms) {
-    for (i = 1; i <= ThreadOrder["count"]; i++) {
-        list = ThreadSpans[thread = ThreadOrder[i]]
-        whose = thread == main ? "main" : "others"
-        if (ThreadOrder["count"] == 1 && is_empty_list(JobSpans[whose])) {
-            free_list(JobSpans[whose])
-            ms = list_ms(JobSpans[whose] = list)
-            break
-        }
-        ms = add_list(JobSpans[whose], list, span_room())
-        if (union) {
-            add_list(union, list, span_room())
-            free_list(list)
-        } else
-            union = list
-    }
-    if (ThreadOrder["count"] > 1)
-        ms = list_ms(union)
-    if (union)
-        free_list(union)
+function join_threads(main,    ms) {
+    if (ThreadOrder["count"] == 1)
+        ms = join_only_thread(main)
+    else if (ThreadOrder["count"])
+        ms = join_several_threads(main)
     clear(ThreadSpans); clear(ThreadOrder)
     return ms + 0
+}
+
+function job_list_of(thread, main) {
+    return thread == main ? "main" : "others"
+}
+
+function join_only_thread(main,    list, whose, ms) {
+    list = ThreadSpans[ThreadOrder[1]]
+    whose = job_list_of(ThreadOrder[1], main)
+    if (is_empty_list(JobSpans[whose])) {
+        free_list(JobSpans[whose])
+        return list_ms(JobSpans[whose] = list)
+    }
+    ms = add_list(JobSpans[whose], list, span_room())
+    free_list(list)
+    return ms
+}
+
+# The first thread's list becomes the union of all.
+function join_several_threads(main,    i, list, union, ms) {
+    union = ThreadSpans[ThreadOrder[1]]
+    for (i = 1; i <= ThreadOrder["count"]; i++) {
+        list = ThreadSpans[ThreadOrder[i]]
+        add_list(JobSpans[job_list_of(ThreadOrder[i], main)], list, span_room())
+        if (list != union) {
+            add_list(union, list, span_room())
+            free_list(list)
+        }
+    }
+    ms = list_ms(union)
+    free_list(union)
+    return ms
 }
 
 function measure_output(    output, main_ms) {

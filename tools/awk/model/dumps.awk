@@ -13,6 +13,7 @@
 function dump_id(key, iteration) {
     if (key in DumpId)
         return DumpId[key]
+    # DumpStart and DumpRanks are tested with `in`, so they must not get widen()'s zeros.
     if (Dumps >= DumpRoom) {
         DumpRoom = widen(DumpIteration, Dumps, 2 * Dumps + 1)
         widen(DumpEnd, Dumps, DumpRoom); widen(DumpCalls, Dumps, DumpRoom); widen(DumpBytes, Dumps, DumpRoom)
