@@ -16,10 +16,11 @@ libiot_core_la_CFLAGS = $(AM_CFLAGS) -fno-plt
 libiot_core_la_SOURCES = \
 	src/core/base.h src/core/cell.h src/core/counter.h src/core/nvtx.h \
 	src/core/activity.c src/core/activity.h \
-	src/core/apart.c src/core/apart.h \
+	src/core/arena.c src/core/arena.h \
 	src/core/clock.c src/core/clock.h \
 	src/core/dumps.c src/core/dumps.h \
 	src/core/facts.c src/core/facts.h \
+	src/core/heap.c src/core/heap.h \
 	src/core/kinds.c src/core/kinds.h \
 	src/core/latch.c src/core/latch.h \
 	src/core/mode.c src/core/mode.h \
@@ -29,6 +30,7 @@ libiot_core_la_SOURCES = \
 	src/core/ranges.c src/core/ranges.h \
 	src/core/settings.c src/core/settings.h \
 	src/core/signals.c src/core/signals.h src/core/spawn.c src/core/spawn.h \
+	src/core/sort.c src/core/sort.h \
 	src/core/spans.c src/core/spans.h \
 	src/core/spell.c src/core/text.c src/core/text.h \
 	src/core/thread.c src/core/thread.h \

@@ -11,7 +11,7 @@ EXTRA_DIST += $(FAULT_TESTS) tests/faults/lib.sh tests/faults/audit.awk tests/fa
 if ENABLED
 FAULT_WRAPS = -Wl,--wrap=mkdir,--wrap=openat,--wrap=write,--wrap=close \
     -Wl,--wrap=realpath,--wrap=__realpath_chk,--wrap=pthread_create,--wrap=clock_gettime \
-    -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=aligned_alloc,--wrap=strdup,--wrap=strndup
+    -Wl,--wrap=iot_alloc,--wrap=iot_grow,--wrap=iot_free
 
 check_LTLIBRARIES += tests/faults/libjob.la
 tests_faults_libjob_la_SOURCES = tests/faults/job.c tests/faults/job.h tests/faults/chance.h \
@@ -51,7 +51,7 @@ tests_faults_schedule_LDADD = libiotimes.la
 
 check_PROGRAMS += tests/faults/scale
 tests_faults_scale_CPPFLAGS = $(TEST_CPPFLAGS)
-tests_faults_scale_LDFLAGS = -Wl,--wrap=realloc,--wrap=free
+tests_faults_scale_LDFLAGS = -Wl,--wrap=iot_grow,--wrap=iot_free
 tests_faults_scale_LDADD = $(TAP_LIBS) libiot-core.la
 
 check_PROGRAMS += tests/faults/fuzz-settings tests/faults/fuzz-summary

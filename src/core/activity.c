@@ -1,7 +1,7 @@
 /* Changing what a thread is busy with. */
 #include "core/activity.h"
 
-#include <stdlib.h>
+#include "core/heap.h"
 
 struct iot_activity iot_retired = {.doing = IOT_IDLE};
 
@@ -63,7 +63,7 @@ void iot_activity_retire(struct iot_activity *activity)
         dumps->list[i].source = sources;
         iot_dumps_add(&iot_retired.dumps, &dumps->list[i]);
     }
-    free(dumps->list);
+    iot_free(dumps->list);
     *dumps = (struct iot_dumps){0};
     iot_latch_drop(&iot_retired.latch);
 }

@@ -23,6 +23,18 @@
 #define IOT_SET(variable, value) atomic_store_explicit(&(variable), value, memory_order_relaxed)
 #define IOT_ADD(variable, value) IOT_SET(variable, IOT_GET(variable) + (value))
 
+/* Whether a sanitizer has replaced malloc. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define IOT_SANITIZED 1
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define IOT_SANITIZED 1
+#endif
+#endif
+#ifndef IOT_SANITIZED
+#define IOT_SANITIZED 0
+#endif
+
 /* The name of the ELF note that marks the core. Its size is a multiple of 4. */
 #define IOT_CORE_NOTE "iotimes"
 
@@ -44,7 +56,7 @@ IOT_INLINE uint64_t iot_excess(uint64_t value, uint64_t base)
     return value > base ? value - base : 0;
 }
 
-/* -1, 0 or 1, as qsort wants it. */
+/* -1, 0 or 1, as iot_sort() wants it. */
 IOT_INLINE int iot_compare(uint64_t one, uint64_t other)
 {
     return (one > other) - (one < other);

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "core/apart.h"
+#include "core/heap.h"
 #include "core/warn.h"
 
 static void add_common(struct iot_dump *sum, const struct iot_dump *more)
@@ -83,8 +83,7 @@ IOT_COLD static bool make_room(struct iot_dumps *dumps)
     if (dumps->capacity < IOT_DUMP_CAP) {
         size_t capacity = dumps->capacity ? 2 * dumps->capacity : 8;
         int saved = errno;
-        struct iot_dump *list =
-            iot_apart_grow(dumps->list, dumps->count * sizeof *list, capacity * sizeof *list);
+        struct iot_dump *list = iot_grow(dumps->list, capacity * sizeof *list);
         errno = saved;
         if (list) {
             dumps->list = list;

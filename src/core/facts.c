@@ -2,11 +2,11 @@
 #include "core/facts.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <iotimes.h>
 
+#include "core/heap.h"
 #include "core/mode.h"
 #include "core/warn.h"
 
@@ -18,17 +18,17 @@ static enum iot_staleness put_pair(struct iot_fact **list, const char *key, cons
         list = &(*list)->next;
     if (*list && strcmp((*list)->value, value) == 0)
         return IOT_CURRENT;
-    char *copy = strdup(value);
+    char *copy = iot_strdup(value);
     size_t size = strlen(key) + 1;
-    if (copy && !*list && (*list = calloc(1, sizeof **list + size)))
+    if (copy && !*list && (*list = iot_alloc(sizeof **list + size)))
         memcpy((*list)->key, key, size);
     if (!copy || !*list) {
-        free(copy);
+        iot_free(copy);
         iot_warn_memory("run.json lacks some values");
         return IOT_CURRENT;
     }
     enum iot_staleness staleness = (*list)->value ? IOT_VALUE_REPLACED : IOT_STALE;
-    free((*list)->value);
+    iot_free((*list)->value);
     (*list)->value = copy;
     return staleness;
 }

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "core/apart.h"
+#include "core/arena.h"
 #include "core/mode.h"
 #include "core/warn.h"
 

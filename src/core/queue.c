@@ -3,10 +3,9 @@
 
 #include <errno.h>
 #include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "core/apart.h"
+#include "core/heap.h"
 #include "core/mode.h"
 #include "core/warn.h"
 #include "core/worker.h"
@@ -15,7 +14,7 @@ enum { WARM_BLOCKS = 32, PAGE_SIZE = 4096 };
 
 static struct iot_block *allocate_block(struct iot_queue *queue)
 {
-    struct iot_block *block = iot_apart_alloc(sizeof *block);
+    struct iot_block *block = iot_alloc(sizeof *block);
     if (block) {
         queue->blocks++;
         atomic_fetch_add(&queue->channel->blocks, 1);
@@ -27,7 +26,7 @@ static void free_block(struct iot_queue *queue, struct iot_block *block)
 {
     queue->blocks--;
     atomic_fetch_sub(&queue->channel->blocks, 1);
-    free(block);
+    iot_free(block);
 }
 
 static void clear_block(struct iot_block *block, uint64_t dropped)
@@ -54,7 +53,7 @@ static void remove_queue(struct iot_queue *queue)
         next = IOT_GET(block->next);
         free_block(queue, block);
     }
-    free(queue);
+    iot_free(queue);
 }
 
 /* Frees the oldest retired queues, unread, down to `blocks`. Needs the lock, and no reader. */
@@ -84,13 +83,13 @@ static struct iot_queue *add_queue(struct iot_channel *channel)
 {
     if (!may_add_queue(channel))
         return NULL;
-    struct iot_queue *queue = iot_apart_zeroed(sizeof *queue);
+    struct iot_queue *queue = iot_alloc(sizeof *queue);
     if (queue) {
         queue->channel = channel;
         queue->tail = allocate_block(queue);
     }
     if (!queue || !queue->tail) {
-        free(queue);
+        iot_free(queue);
         iot_warn_memory("events are dropped");
         return NULL;
     }

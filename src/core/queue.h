@@ -8,10 +8,10 @@
 #include "core/clock.h"
 
 enum {
-    IOT_BLOCK_SIZE = 16 * 1024,
-    IOT_QUEUE_BLOCKS = 128,  /* a thread's cap: 2 MiB */
-    IOT_HOLD_BLOCKS = 4096,  /* a channel's cap before the run starts: 64 MiB */
-    IOT_ORPHAN_BLOCKS = 1024 /* the cap on what finished threads have left: 16 MiB */
+    IOT_BLOCK_SIZE = 16 * 1024 - 160, /* so that it takes 16 KiB of the heap */
+    IOT_QUEUE_BLOCKS = 128,           /* a thread's cap: 2 MiB */
+    IOT_HOLD_BLOCKS = 4096,           /* a channel's cap before the run starts: 64 MiB */
+    IOT_ORPHAN_BLOCKS = 1024          /* the cap on what finished threads have left: 16 MiB */
 };
 
 /* What a full queue does. */

@@ -2,9 +2,8 @@
 #include "core/spans.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-#include "core/apart.h"
+#include "core/heap.h"
 #include "core/warn.h"
 
 /* What a span leaves open is the lesser of its busy and its idle time. */
@@ -36,8 +35,7 @@ IOT_COLD static bool make_room(struct iot_spans *spans)
     if (spans->capacity < IOT_SPAN_CAP) {
         size_t capacity = spans->capacity ? 2 * spans->capacity : 16;
         int saved = errno;
-        struct iot_span *list =
-            iot_apart_grow(spans->list, spans->count * sizeof *list, capacity * sizeof *list);
+        struct iot_span *list = iot_grow(spans->list, capacity * sizeof *list);
         errno = saved;
         if (list) {
             spans->list = list;
@@ -197,6 +195,6 @@ uint64_t iot_spans_at_most(const struct iot_spans *spans)
 
 void iot_spans_free(struct iot_spans *spans)
 {
-    free(spans->list);
+    iot_free(spans->list);
     *spans = (struct iot_spans){0};
 }

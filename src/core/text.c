@@ -6,13 +6,14 @@
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "core/heap.h"
+
 void iot_text_free(struct iot_text *text)
 {
-    free(text->data);
+    iot_free(text->data);
     *text = (struct iot_text){0};
 }
 
@@ -23,14 +24,13 @@ static char *reserve(struct iot_text *text, size_t length)
         return NULL;
     size_t needed = text->length + length + 1;
     if (needed > text->capacity) {
-        size_t capacity = needed + needed / 2 + 64;
-        char *data = realloc(text->data, capacity);
+        char *data = iot_grow(text->data, needed + needed / 2 + 64);
         if (!data) {
             text->failed = true;
             return NULL;
         }
         text->data = data;
-        text->capacity = capacity;
+        text->capacity = iot_room(data);
     }
     return text->data + text->length;
 }

@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/heap.h"
 #include "core/ranges.h"
 #include "core/warn.h"
 
@@ -43,9 +43,7 @@ static bool index_row(struct iot_thread *thread, size_t id)
     if (id < thread->row_capacity)
         return true;
     size_t capacity = 2 * id + 32;
-    struct iot_row **rows =
-        iot_apart_grow(thread->rows, thread->row_capacity * sizeof(struct iot_row *),
-                       capacity * sizeof(struct iot_row *));
+    struct iot_row **rows = iot_grow(thread->rows, capacity * sizeof(struct iot_row *));
     if (!rows)
         return false;
     thread->row_capacity = capacity;
@@ -79,14 +77,12 @@ struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_n
 void *iot_thread_extend(struct iot_thread *thread, enum iot_extension which, size_t size)
 {
     int saved = errno;
-    void *extension =
-        iot_apart_grow(thread->extensions[which], thread->extension_sizes[which], size);
+    void *extension = iot_grow(thread->extensions[which], size);
     errno = saved;
     if (!extension) {
         iot_warn_memory("some calls are not recorded");
         return NULL;
     }
-    thread->extension_sizes[which] = size;
     return thread->extensions[which] = extension;
 }
 
@@ -180,7 +176,7 @@ static void finish_thread(void *data)
     iot_queue_retire(&thread->trace);
     iot_queue_retire(&thread->steps);
     for (size_t i = 0; i < IOT_EXTENSIONS; i++) {
-        free(thread->extensions[i]);
+        iot_free(thread->extensions[i]);
         thread->extensions[i] = NULL;
     }
 
@@ -209,11 +205,11 @@ static struct iot_thread *take_finished_thread(void)
 
 static struct iot_thread *new_thread(bool first)
 {
-    struct iot_thread *thread = iot_apart_zeroed(sizeof *thread);
+    struct iot_thread *thread = iot_alloc(sizeof *thread);
     if (thread)
         thread->spare_row = new_row(thread, iot_name_of_kind(IOT_KIND_REGION), IOT_PHASES);
     if (!thread || !thread->spare_row) {
-        free(thread);
+        iot_free(thread);
         iot_warn_memory("some calls are not recorded");
         return NULL;
     }

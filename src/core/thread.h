@@ -3,7 +3,7 @@
 #define IOT_THREAD_H
 
 #include "core/activity.h"
-#include "core/apart.h"
+#include "core/arena.h"
 #include "core/cell.h"
 #include "core/clock.h"
 #include "core/mode.h"
@@ -151,7 +151,6 @@ struct iot_thread {
     struct iot_row **rows; /* by name id */
     size_t row_capacity;
     void *extensions[IOT_EXTENSIONS];
-    size_t extension_sizes[IOT_EXTENSIONS];
     struct iot_arena arena; /* of its rows and nodes */
     struct iot_queue *steps;
     struct iot_row *spare_row; /* in no list: stands in when memory runs out */

@@ -2,7 +2,8 @@
 #include "gpu/driver.h"
 
 #include <dlfcn.h>
-#include <stdlib.h>
+
+#include "core/heap.h"
 
 static const char *const names[] = {IOT_DRIVER_FUNCTIONS(IOT_LIBRARY_NAME)};
 
@@ -11,7 +12,7 @@ static const struct iot_driver *_Atomic published;
 /* No lock is held, because a library's constructor may come here with the loader's lock. */
 static const struct iot_driver *publish(void *library, struct iot_gpu_error *error)
 {
-    struct iot_driver *driver = malloc(sizeof *driver);
+    struct iot_driver *driver = iot_alloc(sizeof *driver);
     const char *missing = driver ? iot_library_bind(library, names, IOT_COUNT(names), driver) : 0;
     const struct iot_driver *first = NULL;
     if (!driver)
@@ -20,7 +21,7 @@ static const struct iot_driver *publish(void *library, struct iot_gpu_error *err
         (void)IOT_GPU_FAIL(error, "the NVIDIA driver is too old: it lacks %s", missing);
     else if (atomic_compare_exchange_strong(&published, &first, driver))
         return driver;
-    free(driver);
+    iot_free(driver);
     dlclose(library);
     return first;
 }

@@ -9,7 +9,8 @@ libiot_staging_la_SOURCES = \
 	src/gpu/box.c src/gpu/box.h \
 	src/gpu/library.c src/gpu/library.h
 if HAVE_CUDA
-libiot_staging_la_SOURCES += src/gpu/device.c src/gpu/driver.c src/gpu/driver.h src/gpu/staging.c
+libiot_staging_la_SOURCES += src/gpu/device.c src/gpu/driver.c src/gpu/driver.h src/gpu/staging.c \
+	src/core/heap.c
 else
 libiot_staging_la_SOURCES += src/gpu/staging_absent.c
 endif

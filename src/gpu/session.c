@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/heap.h"
 #include "core/warn.h"
 #include "gpu/counters.h"
 #include "gpu/driver.h"
@@ -78,7 +79,7 @@ static bool check(CUptiResult result, const char *what, struct iot_gpu_error *er
 /* Without a buffer, CUPTI drops records and counts them. */
 static void CUPTIAPI give_buffer(uint8_t **buffer, size_t *size, size_t *max_records)
 {
-    *buffer = malloc(BUFFER_BYTES);
+    *buffer = iot_alloc(BUFFER_BYTES);
     *size = *buffer ? BUFFER_BYTES : 0;
     *max_records = 0;
 }
@@ -100,7 +101,7 @@ static void CUPTIAPI take_buffer(CUcontext context, uint32_t stream, uint8_t *bu
     CUpti_Activity *record = NULL;
     while (used && cupti.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS)
         iot_gpu_count_record(record, version);
-    free(buffer);
+    iot_free(buffer);
 }
 
 /* This cannot be done before the driver is initialised, and some releases refuse it until there is

@@ -1,9 +1,9 @@
 /* The printing calls, and every table but the regions'. */
 #include <errno.h>
-#include <stdlib.h>
 
 #include <iotimes.h>
 
+#include "core/heap.h"
 #include "core/warn.h"
 #include "profile/steps.h"
 #include "profile/table.h"
@@ -54,7 +54,7 @@ static void put_thread_loops(struct iot_text *out, const struct iot_snapshot *sn
     for (size_t i = 0; rows && rows[i]; i++)
         put_loop_row(out, rows[i]->figures, all.time, rows[i]->name->text);
     put_loop_row(out, all, all.time, "(total)");
-    free(rows);
+    iot_free(rows);
 }
 
 static void put_loops(struct iot_text *out, const struct iot_snapshot *snapshot)

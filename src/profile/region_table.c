@@ -1,8 +1,8 @@
 /* The region table, flat or as a tree in which the threads' call paths are added up. */
-#include <stdlib.h>
 
 #include <iotimes.h>
 
+#include "core/heap.h"
 #include "profile/table.h"
 
 struct branch {
@@ -65,7 +65,7 @@ static struct branch *merge_threads(void)
     size_t count = 1;
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
         count += thread->nodes;
-    struct branch *root = calloc(count, sizeof *root);
+    struct branch *root = iot_alloc(count * sizeof *root);
     struct branch *pool = root ? root + 1 : NULL;
     for (const struct iot_thread *thread = iot_threads(); root && thread; thread = thread->next)
         add_thread(root, thread, moment, &pool);
@@ -101,7 +101,7 @@ static void put_tree(struct iot_text *out, uint64_t whole)
             parent = child;
         }
     }
-    free(root);
+    iot_free(root);
 }
 
 bool iot_table_regions(struct iot_text *out, const struct iot_snapshot *snapshot, const char *title,
@@ -126,7 +126,7 @@ bool iot_table_regions(struct iot_text *out, const struct iot_snapshot *snapshot
             iot_table_rows(out, snapshot, IOT_KIND_REGION, IOTIMES_ALL_THREADS);
         for (size_t i = 0; rows && rows[i]; i++)
             put_row(out, rows[i]->figures, whole.time, 0, rows[i]->name->text);
-        free(rows);
+        iot_free(rows);
     }
     return rooted || !root;
 }

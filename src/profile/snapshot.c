@@ -1,8 +1,9 @@
 /* A sorted copy of the totals, which can be used without the lock. */
-#include <stdlib.h>
 
 #include <iotimes.h>
 
+#include "core/heap.h"
+#include "core/sort.h"
 #include "core/text.h"
 #include "core/warn.h"
 #include "profile/totals.h"
@@ -55,7 +56,7 @@ bool iot_snapshot_take(struct iot_snapshot *snapshot)
     size_t count = copies.length / sizeof *totals;
     if (count == 0)
         return true;
-    qsort(totals, count, sizeof *totals, compare_totals);
+    iot_sort(totals, count, sizeof *totals, compare_totals);
 
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -74,7 +75,7 @@ bool iot_snapshot_take(struct iot_snapshot *snapshot)
 
 void iot_snapshot_free(struct iot_snapshot *snapshot)
 {
-    free(snapshot->totals);
+    iot_free(snapshot->totals);
     *snapshot = (struct iot_snapshot){0};
 }
 

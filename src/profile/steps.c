@@ -6,6 +6,7 @@
 
 #include <iotimes.h>
 
+#include "core/heap.h"
 #include "core/ranges.h"
 #include "core/warn.h"
 #include "profile/totals.h"
@@ -86,7 +87,7 @@ static void remember_step(struct iot_thread *thread, uint64_t number, uint64_t t
 {
     if (!thread->history) {
         int saved = errno;
-        struct iot_step_history *history = iot_apart_alloc(sizeof *history);
+        struct iot_step_history *history = iot_alloc(sizeof *history);
         errno = saved;
         if (!history) {
             iot_warn_memory("single steps cannot be read");

@@ -1,7 +1,8 @@
 /* The cells and rows of printed tables. */
 #include "profile/table.h"
 
-#include <stdlib.h>
+#include "core/heap.h"
+#include "core/sort.h"
 
 enum { WIDTH = 13, INDENT_CAP = 40 };
 
@@ -73,16 +74,16 @@ static int longer_first(const void *left, const void *right)
 const struct iot_total **iot_table_rows(struct iot_text *out, const struct iot_snapshot *snapshot,
                                         enum iot_kind kind, int thread)
 {
-    const struct iot_total **rows = calloc(snapshot->count + 1, sizeof(struct iot_total *));
+    const struct iot_total **rows = iot_alloc((snapshot->count + 1) * sizeof(struct iot_total *));
     out->failed |= !rows;
     size_t count = 0;
     for (size_t i = 0; rows && i < snapshot->count; i++)
         if (snapshot->totals[i].name->kind == kind && snapshot->totals[i].thread == thread)
             rows[count++] = &snapshot->totals[i];
     if (count == 0) {
-        free(rows);
+        iot_free(rows);
         return NULL;
     }
-    qsort(rows, count, sizeof(struct iot_total *), longer_first);
+    iot_sort(rows, count, sizeof(struct iot_total *), longer_first);
     return rows;
 }

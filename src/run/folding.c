@@ -1,8 +1,7 @@
 /* Sorts a summary's datasets into families, renames them, and adds up those that then agree. */
 #include "run/folding.h"
 
-#include <stdlib.h>
-
+#include "core/sort.h"
 #include "trace/naming.h"
 
 struct member {
@@ -81,7 +80,7 @@ static void put_sorted(struct iot_text *out, const struct iot_text *entries, boo
     const struct iot_entry **list = (const struct iot_entry **)index.data;
     size_t count = index.length / sizeof(const struct iot_entry *);
     if (count)
-        qsort(list, count, sizeof(const struct iot_entry *), by_name);
+        iot_sort(list, count, sizeof(const struct iot_entry *), by_name);
     for (size_t i = 0, next = 0; i < count; i = next) {
         struct iot_entry sum = *list[i];
         for (next = i + 1; next < count && iot_entry_order(list[i], list[next]) == 0; next++)
@@ -116,7 +115,7 @@ static void fold(struct iot_text *summary, bool one_rank)
     struct member *members = (struct member *)list.data;
     size_t count = list.failed ? 0 : list.length / sizeof *members;
     if (count)
-        qsort(members, count, sizeof *members, by_family);
+        iot_sort(members, count, sizeof *members, by_family);
 
     struct iot_text renamed = {0};
     struct iot_text result = {0};

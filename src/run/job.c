@@ -1,8 +1,7 @@
 /* Sending the ranks' parts of a job, and merging them. */
 #include "run/job.h"
 
-#include <stdlib.h>
-
+#include "core/sort.h"
 #include "core/warn.h"
 #include "run/lineup.h"
 #include "trace/rounds.h"
@@ -72,7 +71,7 @@ static bool is_continued(const struct iot_dump *last, const struct iot_dump *nex
 
 static size_t combine(struct iot_dump *list, size_t count, bool same_source)
 {
-    qsort(list, count, sizeof *list, same_source ? by_key : by_key_and_start);
+    iot_sort(list, count, sizeof *list, same_source ? by_key : by_key_and_start);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
         struct iot_dump *last = &list[kept - 1];
@@ -111,7 +110,7 @@ void iot_job_match_dumps(struct iot_job *job)
     struct iot_dump *list = iot_job_dumps(job);
     size_t count = iot_job_dump_count(job);
     if (count)
-        qsort(list, count, sizeof *list, by_pattern);
+        iot_sort(list, count, sizeof *list, by_pattern);
     size_t kept = 0;
     for (size_t first = 0, next = 0; first < count; first = next) {
         while (next < count && list[next].pattern == list[first].pattern)

@@ -1,6 +1,6 @@
 /* Collects this process's part of the job from its threads and its rounds. */
-#include <stdlib.h>
 
+#include "core/sort.h"
 #include "run/job.h"
 #include "trace/rounds.h"
 
@@ -38,7 +38,7 @@ static int by_number(const void *left, const void *right)
 /* A number that one thread, or one pattern, has again is another dump. */
 static void number_repeats(struct iot_dump *list, size_t count)
 {
-    qsort(list, count, sizeof *list, by_number);
+    iot_sort(list, count, sizeof *list, by_number);
     for (size_t i = 0; i < count; i++) {
         bool again = i && list[i - 1].source == list[i].source &&
                      list[i - 1].number == list[i].number &&

@@ -1,7 +1,7 @@
 /* Walking two lists of rounds in step. docs/time.md states the rule. */
 #include "run/lineup.h"
 
-#include <stdlib.h>
+#include "core/sort.h"
 
 /* The rounds of one source that have no place yet. */
 struct line {
@@ -66,7 +66,7 @@ static void pair(struct iot_dump *one, struct iot_dump *other, uint64_t skipped_
 
 void iot_line_up(struct iot_dump *list, size_t count)
 {
-    qsort(list, count, sizeof *list, by_source_and_start);
+    iot_sort(list, count, sizeof *list, by_source_and_start);
     size_t rounds = 0;
     size_t sources = 0;
     size_t second = 0;

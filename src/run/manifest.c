@@ -4,12 +4,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "config.h"
 #include "core/clock.h"
 #include "core/facts.h"
+#include "core/sort.h"
 #include "core/spawn.h"
 #include "core/worker.h"
 #include "gpu/gpu.h"
@@ -72,7 +72,7 @@ static int compare_ranks(const void *left, const void *right)
 void iot_manifest_set_ranks(enum iot_rank_rule rule, int cap, struct iot_text *traced)
 {
     if (traced->length)
-        qsort(traced->data, traced->length / sizeof(int), sizeof(int), compare_ranks);
+        iot_sort(traced->data, traced->length / sizeof(int), sizeof(int), compare_ranks);
     iot_lock();
     iot_text_free(&manifest.traced);
     manifest.rule = rule;

@@ -2,8 +2,8 @@
 #include "run/ranks.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
+#include "core/sort.h"
 #include "core/warn.h"
 #include "run/tree.h"
 
@@ -138,7 +138,7 @@ static void keep_best(struct iot_text *out, const struct iot_text *lower,
     iot_tree_concatenate(out, lower, higher, NULL);
     size_t count = out->length / sizeof(struct candidate);
     if (count)
-        qsort(out->data, count, sizeof(struct candidate), better_first);
+        iot_sort(out->data, count, sizeof(struct candidate), better_first);
     const int *kept = cap;
     if (count > (size_t)*kept)
         out->length = (size_t)*kept * sizeof(struct candidate);

@@ -1,8 +1,7 @@
 /* From rounds to dumps: trifles are left out, and patterns that are written together are joined. */
 #include "run/streams.h"
 
-#include <stdlib.h>
-
+#include "core/sort.h"
 #include "trace/rounds.h"
 
 enum { SMALL_WRITE = 4096 };
@@ -66,7 +65,7 @@ static int by_first_start(const void *left, const void *right)
 /* The time in which a file of one dump was open, and no rank was in output. */
 static uint64_t program_time(const struct iot_job *job, struct iot_dump *list, size_t count)
 {
-    qsort(list, count, sizeof *list, by_start);
+    iot_sort(list, count, sizeof *list, by_start);
     uint64_t time = 0;
     uint64_t covered = 0;
     for (const struct iot_dump *dump = list; dump < list + count; dump++) {
@@ -158,13 +157,13 @@ static size_t join_patterns(struct iot_dump *list, size_t count)
 {
     struct group groups[IOT_PATTERN_CAP + 3]; /* with the API's, and two kinds of overflow */
     size_t size = 0;
-    qsort(list, count, sizeof *list, by_pattern_and_start);
+    iot_sort(list, count, sizeof *list, by_pattern_and_start);
     for (size_t i = 0; i < count; i++) {
         if (!i || (list[i].pattern != list[i - 1].pattern && size < IOT_COUNT(groups)))
             groups[size++] = (struct group){&list[i], 0};
         groups[size - 1].size++;
     }
-    qsort(groups, size, sizeof *groups, by_first_start);
+    iot_sort(groups, size, sizeof *groups, by_first_start);
     size_t joined = 0;
     for (size_t i = 0; i < size; i++) {
         size_t with = 0;
@@ -194,10 +193,10 @@ static int by_stream(const void *left, const void *right)
  * order of time, and `source` that of its stream's first. */
 static void number_streams(struct iot_dump *list, size_t count)
 {
-    qsort(list, count, sizeof *list, by_start);
+    iot_sort(list, count, sizeof *list, by_start);
     for (uint32_t i = 0; i < count; i++)
         list[i].repeat = i;
-    qsort(list, count, sizeof *list, by_stream);
+    iot_sort(list, count, sizeof *list, by_stream);
     for (size_t i = 0; i < count; i++) {
         bool same =
             i && list[i].pattern == list[i - 1].pattern && list[i].names == list[i - 1].names;

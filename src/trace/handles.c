@@ -2,9 +2,9 @@
  * them a cache that is read without the latch. Entries are reused but never freed, so one that the
  * cache points to is always an entry, if perhaps of another handle. */
 #include <errno.h>
-#include <stdlib.h>
 
-#include "core/apart.h"
+#include "core/arena.h"
+#include "core/heap.h"
 #include "core/warn.h"
 #include "trace/items.h"
 
@@ -57,7 +57,7 @@ static struct entry **link_to(struct iot_handle handle)
 static void add_chains(void)
 {
     size_t count = 2 * chain_count + 63;
-    struct entry **more = calloc(count, sizeof(struct entry *));
+    struct entry **more = iot_alloc(count * sizeof(struct entry *));
     if (!more)
         return;
     for (size_t i = 0; i < chain_count; i++) {
@@ -68,7 +68,7 @@ static void add_chains(void)
             *chain = entry;
         }
     }
-    free(chains);
+    iot_free(chains);
     chains = more;
     chain_count = count;
 }

@@ -2,9 +2,9 @@
 #include "trace/items.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 #include "core/cell.h"
+#include "core/heap.h"
 #include "core/warn.h"
 #include "trace/lines.h"
 #include "trace/rounds.h"
@@ -20,7 +20,7 @@ static struct iot_item *make(enum iot_api api, size_t size, const char **texts, 
     for (size_t i = 0; i < count; i++)
         room += texts[i] ? strlen(texts[i]) + 1 : 0;
     int saved = errno;
-    struct iot_item *item = calloc(1, room);
+    struct iot_item *item = iot_alloc(room);
     errno = saved;
     if (!item) {
         iot_warn_memory("some calls are not recorded");
@@ -121,7 +121,7 @@ void iotimes_io_release(struct iot_item *item)
     iot_shares_drop(IOT_GET(item->deferred), NULL);
     if (!iot_item_is_file(item))
         iotimes_io_release(item->facts.file);
-    free(item);
+    iot_free(item);
     errno = saved;
 }
 
@@ -140,7 +140,7 @@ static void add_share(struct iot_item *holder, struct iot_share share)
     }
     if (!shares || count == shares->capacity) {
         size_t capacity = 2 * count + 8;
-        if (!(shares = realloc(shares, sizeof *shares + capacity * sizeof share))) {
+        if (!(shares = iot_grow(shares, sizeof *shares + capacity * sizeof share))) {
             iot_warn_memory("some calls are not recorded");
             return;
         }
@@ -180,6 +180,6 @@ void iot_shares_drop(struct iot_shares *shares, struct iot_item *holder)
         iotimes_io_defer(holder, share->op, share->item, share->bytes, share->counted);
         iotimes_io_release(share->item);
     }
-    free(shares);
+    iot_free(shares);
     errno = saved;
 }

@@ -2,8 +2,8 @@
 #include "trace/naming.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
+#include "core/heap.h"
 #include "core/mode.h"
 
 enum { FAMILY_SLOTS = 2 * IOT_NAME_CAP, WORD_SIZE = 16 };
@@ -167,7 +167,7 @@ static uint8_t add_member(const struct iot_numbers *numbers)
     struct iot_family *_Atomic *slot = slot_of(numbers->family);
     struct iot_family *family = *slot;
     if (!family) {
-        if (family_count == IOT_NAME_CAP || !(family = calloc(1, sizeof *family)))
+        if (family_count == IOT_NAME_CAP || !(family = iot_alloc(sizeof *family)))
             return 0;
         family->first = *numbers;
         family_count++;

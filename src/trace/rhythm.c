@@ -2,7 +2,8 @@
 #include "trace/rhythm.h"
 
 #include <errno.h>
-#include <stdlib.h>
+
+#include "core/heap.h"
 
 enum { MEMORY_SLOTS = 8192 };
 
@@ -22,14 +23,14 @@ IOT_COLD static void make_room(struct iot_rhythm *rhythm)
     size_t old_capacity = old ? rhythm->memory_capacity : 0;
     size_t capacity = old_capacity ? 2 * old_capacity : 8;
     int saved = errno;
-    struct iot_memory *more = capacity <= MEMORY_SLOTS ? calloc(capacity, sizeof *more) : NULL;
+    struct iot_memory *more = capacity <= MEMORY_SLOTS ? iot_alloc(capacity * sizeof *more) : NULL;
     if (more) {
         rhythm->memories = more;
         rhythm->memory_capacity = capacity;
         for (size_t i = 0; i < old_capacity; i++)
             if (old[i].key)
                 *slot_of(rhythm, old[i].key) = old[i];
-        free(old);
+        iot_free(old);
     } else if (old) {
         memset(old, 0, old_capacity * sizeof *old);
         rhythm->memory_count = 0;

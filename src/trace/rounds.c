@@ -2,10 +2,9 @@
 #include "trace/rounds.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-#include "core/apart.h"
 #include "core/cell.h"
+#include "core/heap.h"
 #include "core/mode.h"
 #include "trace/rhythm.h"
 
@@ -60,7 +59,7 @@ static struct iot_series *add_series(uint64_t hash, const char *pattern, size_t 
         hash = iot_text_hash(pattern, length);
     }
     struct iot_series *series = *place;
-    if (!series && (series = iot_apart_zeroed(sizeof *series + length + 1))) {
+    if (!series && (series = iot_alloc(sizeof *series + length + 1))) {
         series->hash = hash;
         memcpy(series->pattern, pattern, length);
         *place = series;

@@ -39,13 +39,13 @@ fi
 unset IOTIMES_FLUSH_MS
 
 # The first 3,000 fill the list of spans.
-job init short-threads=3000 print-heap short-threads=3000 print-heap
+faulty_job init short-threads=3000 print-heap short-threads=3000 print-heap
 is "short-lived threads lose no event" "$(audit)" "events=42000 dropped=0 finished"
 is "and no total" "$(total field,E,flush) $(total region,task,total)" "6000,18000000,1 6000,0,1"
 # shellcheck disable=SC2086 # two numbers
 set -- $stdout
 ok "and 3,000 more of them take less than 16 bytes each" test $((${2:?no heap sizes} - $1)) -lt 47
-with IOTIMES_RANKS=none job init short-threads=3000 print-heap short-threads=3000 print-heap
+with IOTIMES_RANKS=none faulty_job init short-threads=3000 print-heap short-threads=3000 print-heap
 # shellcheck disable=SC2086 # two numbers
 set -- $stdout
 ok "also on a rank that is not traced" test $((${2:?no heap sizes} - $1)) -lt 47

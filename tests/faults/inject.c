@@ -1,5 +1,6 @@
 /* Commands that make the disk, the memory, the threads and the clock fail. The linker's --wrap puts
- * these functions between the library and libc, so MPI and the sanitizers are left alone. */
+ * these functions between the library and libc or its heap, so MPI and the sanitizers are left
+ * alone. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,7 +14,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <iotimes.h>
+
 #include "core/clock.h"
+#include "core/heap.h"
 #include "core/spawn.h"
 #include "job.h"
 #include "run/peers.h"
@@ -36,6 +40,7 @@ static struct {
 static atomic_uint starving_ms;
 static atomic_uint recoveries;
 static atomic_long allocations;
+static atomic_size_t allocated;
 static atomic_long first_failure = LONG_MAX;
 static atomic_long last_failure = LONG_MAX;
 static atomic_long clock_shift_s;
@@ -59,7 +64,6 @@ static bool proceed(enum operation operation)
 static bool may_allocate(void)
 {
     long number = ++allocations;
-    errno = ENOMEM;
     return number < first_failure || number > last_failure;
 }
 
@@ -106,34 +110,25 @@ WRAP(int, pthread_create,
     return proceed(THREAD) ? real_pthread_create(thread, attributes, body, data) : errno;
 }
 
-WRAP(void *, malloc, (size_t size))
+WRAP(void *, iot_alloc, (size_t size))
 {
-    return may_allocate() ? real_malloc(size) : NULL;
+    void *memory = may_allocate() ? real_iot_alloc(size) : NULL;
+    allocated += iot_room(memory);
+    return memory;
 }
 
-WRAP(void *, calloc, (size_t count, size_t size))
+WRAP(void *, iot_grow, (void *old, size_t size))
 {
-    return may_allocate() ? real_calloc(count, size) : NULL;
+    size_t before = iot_room(old);
+    void *memory = may_allocate() ? real_iot_grow(old, size) : NULL;
+    allocated += memory ? iot_room(memory) - before : 0;
+    return memory;
 }
 
-WRAP(void *, realloc, (void *old, size_t size))
+WRAP(void, iot_free, (void *memory))
 {
-    return may_allocate() ? real_realloc(old, size) : NULL;
-}
-
-WRAP(void *, aligned_alloc, (size_t alignment, size_t size))
-{
-    return may_allocate() ? real_aligned_alloc(alignment, size) : NULL;
-}
-
-WRAP(char *, strdup, (const char *text))
-{
-    return may_allocate() ? real_strdup(text) : NULL;
-}
-
-WRAP(char *, strndup, (const char *text, size_t length))
-{
-    return may_allocate() ? real_strndup(text, length) : NULL;
+    allocated -= iot_room(memory);
+    real_iot_free(memory);
 }
 
 WRAP(int, clock_gettime, (clockid_t clock, struct timespec *now))
@@ -215,6 +210,14 @@ static void print_allocations(const char *value)
     printf("%ld\n", allocations + 0);
 }
 
+/* What the library holds, in KiB, once it has written what waits. */
+static void print_heap(const char *value)
+{
+    (void)value;
+    iotimes_flush();
+    printf("%zu\n", allocated / 1024);
+}
+
 static void shift_clock(const char *value)
 {
     clock_shift_s += job_number(value);
@@ -240,6 +243,7 @@ const struct command inject_commands[] = {
     {"no-memory", no_memory},
     {"no-memory-once", no_memory_once},
     {"print-allocations", print_allocations},
+    {"print-heap", print_heap},
     {"shift-clock", shift_clock},
     {"describe-output", describe_output},
     {"lone-summary", summarise_alone},

@@ -1,6 +1,5 @@
 /* Commands that use the library as it is meant to be used. */
 #include <inttypes.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -195,19 +194,6 @@ static void read_total(const char *value)
     iotimes_total_calls("field", NULL, NULL);
 }
 
-/* What is allocated, in KiB, once the library has written what waits. */
-static void print_heap(const char *value)
-{
-    (void)value;
-    iotimes_flush();
-#if __GLIBC_PREREQ(2, 33)
-    struct mallinfo2 heap = mallinfo2();
-#else
-    struct mallinfo heap = mallinfo();
-#endif
-    printf("%zu\n", ((size_t)heap.uordblks + (size_t)heap.hblkhd) / 1024);
-}
-
 const struct command record_commands[] = {
     {"init", init},
     {"finalize", finalize},
@@ -225,6 +211,5 @@ const struct command record_commands[] = {
     {"idle-thread", idle_thread},
     {"read-total", read_total},
     {"print-dumps", print_dumps},
-    {"print-heap", print_heap},
     {0},
 };

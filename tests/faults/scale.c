@@ -3,12 +3,12 @@
  * counted in bytes merged, and memory in bytes allocated, so nothing here depends on the machine's
  * speed. */
 #include <inttypes.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include <iotimes.h>
 
+#include "core/heap.h"
 #include "run/streams.h"
 #include "run/summary.h"
 #include "tap.h"
@@ -33,10 +33,10 @@ static struct {
 } own;
 
 /* The linker's --wrap sends the library's buffers through these. */
-void *real_realloc(void *old, size_t size) __asm__("__real_realloc");
-void *wrap_realloc(void *old, size_t size) __asm__("__wrap_realloc");
-void real_free(void *old) __asm__("__real_free");
-void wrap_free(void *old) __asm__("__wrap_free");
+void *real_grow(void *old, size_t size) __asm__("__real_iot_grow");
+void *wrap_grow(void *old, size_t size) __asm__("__wrap_iot_grow");
+void real_free(void *old) __asm__("__real_iot_free");
+void wrap_free(void *old) __asm__("__wrap_iot_free");
 static _Thread_local bool measuring;
 static uint64_t allocated;
 
@@ -45,12 +45,12 @@ static uint64_t greater(uint64_t one, uint64_t other)
     return one > other ? one : other;
 }
 
-void *wrap_realloc(void *old, size_t size)
+void *wrap_grow(void *old, size_t size)
 {
-    size_t before = malloc_usable_size(old);
-    void *moved = real_realloc(old, size);
+    size_t before = iot_room(old);
+    void *moved = real_grow(old, size);
     if (measuring) {
-        allocated += malloc_usable_size(moved) - before;
+        allocated += iot_room(moved) - before;
         cost.memory = greater(cost.memory, allocated);
     }
     return moved;
@@ -59,7 +59,7 @@ void *wrap_realloc(void *old, size_t size)
 void wrap_free(void *old)
 {
     if (measuring)
-        allocated -= malloc_usable_size(old);
+        allocated -= iot_room(old);
     real_free(old);
 }
 

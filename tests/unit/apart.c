@@ -2,7 +2,6 @@
  * heap happens to put things. */
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include <iotimes.h>
 
@@ -85,15 +84,6 @@ static int shared_lines(enum owner one, enum owner other)
     return shared;
 }
 
-static void check_growing(void)
-{
-    char *text = iot_apart_zeroed(4);
-    memcpy(text, "abcd", 4);
-    text = iot_apart_grow(text, 4, 300);
-    ok(strcmp(text, "abcd") == 0 && text[299] == 0, "growing keeps the contents, and adds zeros");
-    free(text);
-}
-
 int main(void)
 {
     iotimes_init();
@@ -110,7 +100,6 @@ int main(void)
     is_int(shared_lines(FIRST_THREAD, PROGRAM) + shared_lines(SECOND_THREAD, PROGRAM), 0,
            "a thread's state lies apart from the program's data");
     is_int(shared_lines(FIRST_THREAD, SECOND_THREAD), 0, "and from another thread's");
-    check_growing();
     for (size_t i = 0; i < ROUNDS; i++) {
         free(kept[0][i]);
         free(kept[1][i]);

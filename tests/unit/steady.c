@@ -1,7 +1,6 @@
 /* In the steady state a call makes no system call, and memory does not grow with the calls. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -92,10 +91,14 @@ static void check_system_calls(void)
         is_int(system_calls, 1, "%s", description);
 }
 
+/* All that the process has mapped. */
 static size_t heap(void)
 {
-    struct mallinfo2 info = mallinfo2();
-    return info.uordblks + info.hblkhd;
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || !fgets(line, sizeof line, file) || fclose(file) != 0)
+        abort();
+    return strtoul(line, NULL, 10) * (size_t)getpagesize();
 }
 
 static void check_memory(void)
