@@ -23,7 +23,6 @@ bin_PROGRAMS =
 noinst_PROGRAMS =
 check_PROGRAMS =
 EXTRA_PROGRAMS =
-bin_SCRIPTS =
 check_SCRIPTS =
 pkgdata_DATA =
 dist_pkgdata_DATA =
@@ -52,6 +51,7 @@ include src/fortran/local.mk
 include tools/local.mk
 include tools/dump/local.mk
 include tools/info.mk
+include tools/run/local.mk
 include docs/local.mk
 include packaging/local.mk
 

@@ -13,7 +13,7 @@ AS_IF([test "$IOTIMES_N" = 0],
   [IOT_UNTRACED="the tracer is compiled out of this build (configure it with --enable-io-times=N)"])
 AS_IF([test -z "$IOT_UNTRACED"], [iot_preload_status=yes],
   [iot_preload_status="no (${IOT_UNTRACED%% (*})"])
-AC_SUBST([IOT_UNTRACED])
+AC_DEFINE_UNQUOTED([IOT_UNTRACED], ["$IOT_UNTRACED"], [Why iotimes run traces nothing, or empty.])
 AM_CONDITIONAL([HAVE_PRELOAD], [test -z "$IOT_UNTRACED"])
 
 AS_IF([test "$iot_mpi" = yes], [

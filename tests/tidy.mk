@@ -5,7 +5,7 @@ tidy_sources = $(sort $(filter %.c %.cpp,$(SOURCES) $(EXTRA_DIST)) \
 
 # One set of flags serves all targets, but for the macros that change what a header declares.
 TIDY_FLAGS = $(DEFS) -I. $(TEST_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS) $(CUDA_CFLAGS) $(NVTX_CFLAGS) \
-	-DIOT_CUDA_PREFIX='"$(CUDA_PREFIX)"' $(CPPFLAGS) -Wno-error
+	-DIOT_CUDA_PREFIX='"$(CUDA_PREFIX)"' $(PARTS_CPPFLAGS) $(CPPFLAGS) -Wno-error
 %.c.tidy: TIDY_LANGUAGE = $(AM_CFLAGS)
 %.cpp.tidy: TIDY_LANGUAGE = $(AM_CXXFLAGS) $(OPENMP_CXXFLAGS)
 src/preload/%.tidy: TIDY_FLAGS += -DIOT_PRELOADED

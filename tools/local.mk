@@ -1,4 +1,4 @@
-# The iotimes command: a shell script, and the awk program and the page that it joins from parts.
+# What the iotimes command reads runs with: a shell script, an awk program and a page, joined from parts.
 awk_sources = \
     tools/awk/main.awk tools/awk/lib/errors.awk tools/awk/lib/families.awk \
     tools/awk/lib/filters.awk tools/awk/lib/items.awk tools/awk/lib/numbers.awk \
@@ -29,17 +29,14 @@ timeline_scripts = \
     tools/timeline/data.js tools/timeline/scale.js tools/timeline/draw.js tools/timeline/page.js
 timeline_sources = tools/timeline/page.html tools/timeline/style.css $(timeline_scripts)
 
-bin_SCRIPTS += tools/iotimes
 dist_man_MANS += docs/iotimes.1
-pkgdata_DATA += tools/iotimes.awk tools/iotimes.help tools/timeline.html
+pkgdata_DATA += tools/iotimes.sh tools/iotimes.awk tools/iotimes.help tools/timeline.html
 EXTRA_DIST += tools/iotimes.in tools/help.txt $(awk_sources) $(timeline_sources)
-CLEANFILES += tools/iotimes tools/iotimes.awk tools/iotimes.help tools/timeline.html
+CLEANFILES += tools/iotimes.sh tools/iotimes.awk tools/iotimes.help tools/timeline.html
 
-tools/iotimes: tools/iotimes.in Makefile
+tools/iotimes.sh: tools/iotimes.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) tools && \
-	sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' -e 's|[@]pkgdatadir@|$(pkgdatadir)|' \
-	    -e 's|[@]pkglibexecdir@|$(pkglibexecdir)|' $(srcdir)/tools/iotimes.in >$@.new && \
-	chmod +x $@.new && mv -f $@.new $@
+	sed 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' $(srcdir)/tools/iotimes.in >$@.new && mv -f $@.new $@
 
 tools/iotimes.awk: $(awk_sources) Makefile
 	$(AM_V_GEN)$(MKDIR_P) tools && { \

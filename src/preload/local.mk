@@ -53,13 +53,3 @@ libiotimes_preload_mpi_la_SOURCES = $(mpi_wrapper_sources) $(preload_sources) \
 	src/preload/mpi/preloaded.c
 endif
 endif
-
-pkglibexec_SCRIPTS = tools/run
-EXTRA_DIST += tools/run.in
-CLEANFILES += tools/run
-
-tools/run: tools/run.in Makefile
-	$(AM_V_GEN)$(MKDIR_P) tools && \
-	sed -e 's|[@]PACKAGE_VERSION@|$(PACKAGE_VERSION)|' -e 's|[@]pkglibdir@|$(pkglibdir)|' \
-	    -e 's|[@]pkglibexecdir@|$(pkglibexecdir)|' -e 's|[@]untraced@|$(IOT_UNTRACED)|' \
-	    $(srcdir)/tools/run.in >$@.new && chmod +x $@.new && mv -f $@.new $@

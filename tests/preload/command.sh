@@ -19,6 +19,22 @@ is "a missing program gives 127" "$(told)" "127 cannot run ./missing: no such pr
 : >text
 traced ./text
 is "a file that cannot be run gives 126" "$(told)" "126 cannot run ./text: it is not an executable file"
+traced text
+like "a file that is not on PATH gives 127" "$(told)" '^127 cannot run text: it is not on PATH; .* write ./text$'
+echo '#!/missing' >text
+chmod +x text
+traced ./text
+like "and so does a missing interpreter" "$(told | xargs)" '^127 .*cannot run ./text: its interpreter is missing$'
+echo 'exit 5' >text
+traced ./text
+is "a script needs no #! line" "$status" 5
+traced --level 3 true
+is "a wrong value is answered with the right ones" "$(told)" "2 --level cannot be '3': give 0, 1 or 2"
+traced --ranks 5-3 true
+like "values are checked as the library checks them" "$(told)" "^2 --ranks cannot be '5-3'"
+traced --max-files 1000000 sh -c 'exit 4'
+is "but a cap above the build's stops no job" "$status" 4
+is "iotimes help run is its help" "$("$iotimes" help run)" "$("$iotimes" run --help)"
 
 if ! have tracer; then
     traced --ranks spread sh -c 'echo ran; exit 3'
@@ -39,10 +55,26 @@ if [ -f "$IOT_BUILD/.libs/gpu.so" ]; then
 fi
 
 environment() {
-    env -i PATH="$PATH" PWD="$PWD" LANG=POSIX command=1 data=2 output=3 version=4 "$@" env |
-        grep -Ev '^(_|SHLVL|LD_PRELOAD|ASAN_OPTIONS|IOT_RUN_PID|IOTIMES_OUTPUT)=' | sort
+    env -i z=1 PATH="$PATH" PWD=/elsewhere OLDPWD=/gone SHLVL=7 _=last IFS=x my.setting=1 'a b=2' \
+        'BASH_FUNC_module%%=() { echo "$2"
+}' LANG=POSIX "$@" env | grep -Ev '^(LD_PRELOAD|ASAN_OPTIONS|IOT_[A-Z_]*|IOTIMES_OUTPUT)='
 }
-is "the rest of the environment is the user's" "$(environment "$iotimes" run 2>/dev/null)" "$(environment)"
+is "the rest of the environment is the user's, in its order" \
+    "$(environment "$iotimes" run 2>/dev/null)" "$(environment)"
+inherited() (
+    trap '' HUP PIPE CHLD
+    env "$@" grep '^Sig[IB]' /proc/self/status
+    "$@" ls /proc/self/fd <&- 7</dev/null
+)
+is "so are ignored signals and descriptors" "$(inherited "$iotimes" run 2>/dev/null)" "$(inherited env)"
+traced "$iotimes" run printenv LD_PRELOAD
+is "a second iotimes run adds no module again" "$(echo "$stdout" | grep -o preload-hdf5)" preload-hdf5
+
+mkdir -p moved/bin moved/lib/iotimes
+cp "$iotimes" moved/bin
+cp "$IOT_BUILD"/.libs/libiotimes-preload-*.so moved/lib/iotimes
+like "an installation that was moved uses its own modules" \
+    "$(moved/bin/iotimes run printenv LD_PRELOAD 2>/dev/null)" "^$(pwd -P)/moved/lib/iotimes/libiotimes-preload-hdf5.so"
 
 traced -- printf '<%s>' --level '' 'a b' '*'
 is "arguments arrive as they were" "$stdout" '<--level><><a b><*>'
