@@ -5,7 +5,7 @@ libiotimes_la_SOURCES = src/core/version.c
 # Threads' exit handlers and the background thread outlive a dlclose.
 libiotimes_la_LDFLAGS = $(LIBRARY_VERSION) -Wl,-z,nodelete
 libiotimes_la_LIBADD =
-noinst_HEADERS += src/trace/module.h src/hdf5/cause.h src/run/peers.h
+noinst_HEADERS += src/trace/module.h src/hdf5/cause.h src/summary/peers.h
 
 if ENABLED
 # Unit tests link this to reach what the library hides.
@@ -53,21 +53,21 @@ libiot_core_la_SOURCES = \
 	src/profile/snapshot.c src/profile/totals.c src/profile/totals.h \
 	src/profile/print.c src/profile/region_table.c src/profile/table.c src/profile/table.h \
 	src/run/run.c src/run/process.c \
-	src/run/file.c src/run/file.h \
-	src/run/folder.c src/run/folder.h \
-	src/run/folding.c src/run/folding.h \
-	src/run/job.c src/run/job.h \
-	src/run/lineup.c src/run/lineup.h \
-	src/run/streams.c src/run/streams.h \
-	src/run/job_of_rank.c \
-	src/run/identity.c src/run/identity.h \
+	src/node/file.c src/node/file.h \
+	src/node/folder.c src/node/folder.h \
+	src/summary/folding.c src/summary/folding.h \
+	src/summary/job.c src/summary/job.h \
+	src/summary/lineup.c src/summary/lineup.h \
+	src/summary/streams.c src/summary/streams.h \
+	src/summary/job_of_rank.c \
+	src/node/identity.c src/node/identity.h \
 	src/run/manifest.c src/run/manifest.h \
-	src/run/mount.c src/run/mount.h \
+	src/node/mount.c src/node/mount.h \
 	src/run/outcome.c src/run/outcome.h \
 	src/run/ranks.c src/run/ranks.h \
 	src/run/steps_file.c src/run/steps_file.h \
-	src/run/summary.c src/run/summary.h src/run/summary_csv.c src/run/summary_csv.h \
-	src/run/tree.c src/run/tree.h \
+	src/summary/summary.c src/summary/summary.h src/summary/summary_csv.c src/summary/summary_csv.h \
+	src/summary/tree.c src/summary/tree.h \
 	src/run/watchdog.c src/run/watchdog.h \
 	src/run/writer.c src/run/writer.h
 if HAVE_NVTX

@@ -6,7 +6,7 @@
 
 #include <iotimes_mpi.h>
 
-#include "run/peers.h"
+#include "summary/peers.h"
 #include "trace/module.h"
 
 enum { TAG = 1 };

@@ -13,9 +13,9 @@
 #include "core/spawn.h"
 #include "core/worker.h"
 #include "gpu/gpu.h"
-#include "run/file.h"
-#include "run/folder.h"
-#include "run/mount.h"
+#include "node/file.h"
+#include "node/folder.h"
+#include "node/mount.h"
 #include "run/ranks.h"
 #include "trace/module.h"
 

@@ -2,8 +2,8 @@
 #ifndef IOT_MANIFEST_H
 #define IOT_MANIFEST_H
 
-#include "run/identity.h"
-#include "run/streams.h"
+#include "node/identity.h"
+#include "summary/streams.h"
 
 /* The run's `totals`, and the caller's part of its `overhead`. Times are in nanoseconds. */
 struct iot_run_figures {

@@ -3,10 +3,10 @@
 
 #include "core/settings.h"
 #include "core/worker.h"
-#include "run/folding.h"
 #include "run/manifest.h"
-#include "run/summary_csv.h"
 #include "run/writer.h"
+#include "summary/folding.h"
+#include "summary/summary_csv.h"
 
 /* A rank's totals of the kind `run` are wall-clock times, where its threads' would add up. */
 static void summarise_rank(struct iot_text *out, struct iot_snapshot snapshot,

@@ -2,7 +2,7 @@
 #ifndef IOT_OUTCOME_H
 #define IOT_OUTCOME_H
 
-#include "run/peers.h"
+#include "summary/peers.h"
 
 #include "core/base.h"
 

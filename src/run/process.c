@@ -2,7 +2,7 @@
 #include "core/clock.h"
 #include "core/settings.h"
 #include "core/warn.h"
-#include "run/identity.h"
+#include "node/identity.h"
 #include "trace/module.h"
 
 void iotimes_module_warn(const char *text)

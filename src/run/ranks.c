@@ -5,7 +5,7 @@
 
 #include "core/sort.h"
 #include "core/warn.h"
-#include "run/tree.h"
+#include "summary/tree.h"
 
 const char *iot_ranks_rule_name(enum iot_rank_rule rule)
 {

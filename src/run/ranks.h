@@ -4,7 +4,7 @@
 
 #include "core/settings.h"
 #include "core/text.h"
-#include "run/peers.h"
+#include "summary/peers.h"
 
 /* Rank 0's settings, by which all ranks go where they can communicate. */
 struct iot_rank_plan {

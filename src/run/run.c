@@ -12,9 +12,9 @@
 #include "run/manifest.h"
 #include "run/outcome.h"
 #include "run/ranks.h"
-#include "run/tree.h"
 #include "run/watchdog.h"
 #include "run/writer.h"
+#include "summary/tree.h"
 #include "trace/phase.h"
 
 /* What rank 0 decides for all, because ranks that disagreed on it would wait for each other. */

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "core/warn.h"
+#include "node/file.h"
 #include "profile/steps.h"
-#include "run/file.h"
 
 enum { BUFFER_SIZE = 64 * 1024 };
 

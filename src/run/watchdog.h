@@ -3,7 +3,7 @@
 #ifndef IOT_WATCHDOG_H
 #define IOT_WATCHDOG_H
 
-#include "run/identity.h"
+#include "node/identity.h"
 
 /* Does nothing unless the setting asks for it. `identity` must stay. */
 void iot_watchdog_start(const struct iot_identity *own);

@@ -8,9 +8,9 @@
 
 #include "core/warn.h"
 #include "core/worker.h"
+#include "node/file.h"
+#include "node/folder.h"
 #include "profile/steps.h"
-#include "run/file.h"
-#include "run/folder.h"
 #include "run/manifest.h"
 #include "run/steps_file.h"
 #include "trace/format.h"

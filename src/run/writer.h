@@ -3,7 +3,7 @@
 #ifndef IOT_WRITER_H
 #define IOT_WRITER_H
 
-#include "run/identity.h"
+#include "node/identity.h"
 
 enum iot_document { IOT_DOCUMENT_SUMMARY, IOT_DOCUMENT_RANKS, IOT_DOCUMENTS };
 

@@ -1,5 +1,5 @@
 /* Rounds: the outermost calls that write to files of one pattern, up to where that begins again.
- * Which rounds are dumps is settled at the end, over all ranks (run/streams.h). Times are UNIX
+ * Which rounds are dumps is settled at the end, over all ranks (summary/streams.h). Times are UNIX
  * nanoseconds. Everything here keeps errno. */
 #ifndef IOT_ROUNDS_H
 #define IOT_ROUNDS_H

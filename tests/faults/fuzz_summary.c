@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "run/summary_csv.h"
+#include "summary/summary_csv.h"
 
 enum { RANKS = 5, RUN_LENGTH = 1500, TOTALS = 256 + 4 * RUN_LENGTH };
 

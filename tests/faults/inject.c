@@ -20,7 +20,7 @@
 #include "core/heap.h"
 #include "core/spawn.h"
 #include "job.h"
-#include "run/peers.h"
+#include "summary/peers.h"
 #include "trace/module.h"
 
 /* Declares real_NAME, which is libc's, and begins the definition of what the library calls. */

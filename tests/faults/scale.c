@@ -9,8 +9,8 @@
 #include <iotimes.h>
 
 #include "core/heap.h"
-#include "run/streams.h"
-#include "run/summary.h"
+#include "summary/streams.h"
+#include "summary/summary.h"
 #include "tap.h"
 
 enum { LARGEST = 100000, NAMES = 25, SLOW_RANK = 77 };

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "chance.h"
-#include "run/peers.h"
+#include "summary/peers.h"
 #include "trace/io.h"
 
 enum { RANKS = 6, THREADS = 3, DUMPS = 6, EVENTS = 4096, LONGEST_MS = 60000 };

@@ -8,9 +8,9 @@
 
 #include "core/warn.h"
 #include "environment.h"
+#include "node/identity.h"
 #include "options.h"
 #include "program.h"
-#include "run/identity.h"
 
 /* The last step before the program starts. The environment has its final settings. */
 static void begin_run(void)

@@ -1,5 +1,5 @@
 /* Sorts a summary's datasets into families, renames them, and adds up those that then agree. */
-#include "run/folding.h"
+#include "summary/folding.h"
 
 #include "core/sort.h"
 #include "trace/naming.h"

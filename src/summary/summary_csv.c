@@ -1,7 +1,7 @@
 /* Summaries as summary.csv and ranks.csv. */
 #include <inttypes.h>
 
-#include "run/summary_csv.h"
+#include "summary/summary_csv.h"
 
 /* Each column is put after a comma, and left empty unless it is `known`. */
 static void put_number(struct iot_text *out, bool known, uint64_t number)

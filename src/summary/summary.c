@@ -1,5 +1,5 @@
 /* Making and merging summaries. */
-#include "run/summary.h"
+#include "summary/summary.h"
 
 #include "trace/naming.h"
 

@@ -3,7 +3,7 @@
 #ifndef IOT_STREAMS_H
 #define IOT_STREAMS_H
 
-#include "run/job.h"
+#include "summary/job.h"
 
 /* Times are in nanoseconds. */
 struct iot_job_figures {

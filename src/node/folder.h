@@ -2,7 +2,7 @@
 #ifndef IOT_FOLDER_H
 #define IOT_FOLDER_H
 
-#include "run/identity.h"
+#include "node/identity.h"
 
 /* Adds `path` as seen from the present working directory. It touches no file system. */
 void iot_folder_absolute(struct iot_text *out, const char *path);

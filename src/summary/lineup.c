@@ -1,5 +1,5 @@
 /* Walking two lists of rounds in step. docs/time.md states the rule. */
-#include "run/lineup.h"
+#include "summary/lineup.h"
 
 #include "core/sort.h"
 

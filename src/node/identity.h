@@ -3,7 +3,7 @@
 #define IOT_IDENTITY_H
 
 #include "core/settings.h"
-#include "run/peers.h"
+#include "summary/peers.h"
 
 /* Plain data, so that rank 0 can send it to the others. */
 struct iot_run_name {

@@ -4,7 +4,7 @@
 #define IOT_JOB_H
 
 #include "profile/totals.h"
-#include "run/tree.h"
+#include "summary/tree.h"
 
 enum iot_job_spans {
     IOT_JOB_OUTPUT,

@@ -1,9 +1,9 @@
 /* Sending the ranks' parts of a job, and merging them. */
-#include "run/job.h"
+#include "summary/job.h"
 
 #include "core/sort.h"
 #include "core/warn.h"
-#include "run/lineup.h"
+#include "summary/lineup.h"
 #include "trace/rounds.h"
 
 /* Its arrays follow it, in the order of the sizes. */

@@ -1,5 +1,5 @@
 /* Creating, writing and replacing files. */
-#include "run/file.h"
+#include "node/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

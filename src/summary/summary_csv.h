@@ -2,8 +2,8 @@
 #ifndef IOT_SUMMARY_CSV_H
 #define IOT_SUMMARY_CSV_H
 
-#include "run/streams.h"
-#include "run/summary.h"
+#include "summary/streams.h"
+#include "summary/summary.h"
 
 /* The header of summary.csv, and the rows of the totals. */
 void iot_summary_csv(struct iot_text *out, const struct iot_text *summary);

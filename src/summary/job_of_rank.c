@@ -1,7 +1,7 @@
 /* Collects this process's part of the job from its threads and its rounds. */
 
 #include "core/sort.h"
-#include "run/job.h"
+#include "summary/job.h"
 #include "trace/rounds.h"
 
 /* Times are on this process's clock. */

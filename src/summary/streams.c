@@ -1,5 +1,5 @@
 /* From rounds to dumps: trifles are left out, and patterns that are written together are joined. */
-#include "run/streams.h"
+#include "summary/streams.h"
 
 #include "core/sort.h"
 #include "trace/rounds.h"

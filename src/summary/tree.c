@@ -1,5 +1,5 @@
 /* Collective operations along a binomial tree. */
-#include "run/tree.h"
+#include "summary/tree.h"
 
 #include "core/clock.h"
 #include "core/warn.h"

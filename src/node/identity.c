@@ -1,5 +1,5 @@
 /* Ranks and run ids, from launchers' variables or made up. */
-#include "run/identity.h"
+#include "node/identity.h"
 
 #include <stdio.h>
 #include <stdlib.h>

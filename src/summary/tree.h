@@ -5,7 +5,7 @@
 #define IOT_TREE_H
 
 #include "core/text.h"
-#include "run/peers.h"
+#include "summary/peers.h"
 
 /* Adds to `out` the union of two values. `lower` comes from lower ranks. Either may be empty. */
 typedef void iot_merge_fn(struct iot_text *out, const struct iot_text *lower,

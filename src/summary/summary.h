@@ -4,7 +4,7 @@
 #define IOT_SUMMARY_H
 
 #include "profile/totals.h"
-#include "run/tree.h"
+#include "summary/tree.h"
 
 struct iot_extreme {
     uint64_t value;

@@ -2,7 +2,7 @@
 #ifndef IOT_FOLDING_H
 #define IOT_FOLDING_H
 
-#include "run/summary.h"
+#include "summary/summary.h"
 
 /* Folds those that differ from dump to dump in one rank's summary. */
 void iot_folding_of_rank(struct iot_text *summary);

@@ -1,6 +1,6 @@
 /* Making the run's folder, so that its ranks find each other without talking and no two runs mix.
  */
-#include "run/folder.h"
+#include "node/folder.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,7 +15,7 @@
 #include "core/clock.h"
 #include "core/warn.h"
 #include "core/worker.h"
-#include "run/file.h"
+#include "node/file.h"
 
 enum { PATH_SIZE = 2 * PATH_MAX + 1024, SUFFIX_CAP = 100000 };
 

@@ -1,5 +1,5 @@
 /* Finding a path among the mounted file systems. */
-#include "run/mount.h"
+#include "node/mount.h"
 
 #include <limits.h>
 #include <stdlib.h>
