@@ -43,6 +43,16 @@ uint64_t iot_clock_monotonic(void)
     return read_ns(CLOCK_MONOTONIC);
 }
 
+uint64_t iot_clock_system(void)
+{
+    return read_ns(CLOCK_REALTIME);
+}
+
+uint64_t iot_clock_unix(void)
+{
+    return custom ? 0 : iot_clock_monotonic() + epoch;
+}
+
 static uint64_t read_counter(void)
 {
     return iot_counter_read();

@@ -86,6 +86,12 @@ int64_t iot_clock_step(void);
 
 const char *iot_clock_name(void);
 
+/* Our UNIX time now, or 0 if that is the program's to say. */
+uint64_t iot_clock_unix(void);
+
+/* The system clock in nanoseconds. It needs no start. */
+uint64_t iot_clock_system(void);
+
 /* The monotonic clock in nanoseconds, whatever the ticks come from. It needs no start. */
 uint64_t iot_clock_monotonic(void);
 

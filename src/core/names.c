@@ -15,17 +15,6 @@ const struct iot_name *_Atomic iot_name_slots[IOT_NAME_SLOTS];
 static atomic_uint program_names;
 static atomic_uint own_names;
 
-const struct iot_name *iot_name_of_kind(enum iot_kind kind)
-{
-    static const struct iot_name catch_alls[IOT_KINDS] = {
-#define X(constant, label, catch_all, phases, flags)                                               \
-    {catch_all, sizeof(catch_all) - 1, 0, constant, constant},
-        IOT_KIND_TABLE(X)
-#undef X
-    };
-    return &catch_alls[kind];
-}
-
 unsigned iot_name_count(void)
 {
     return IOT_GET(program_names);
@@ -99,12 +88,6 @@ const struct iot_name *iot_name_get_with_phase(enum iot_kind kind, const char *t
     both[length] = '\0';
     memcpy(both + length + 1, phase, phase_length);
     return iot_name_get(kind, both, length + 1 + phase_length);
-}
-
-const char *iot_name_phase(const struct iot_name *name, unsigned cell)
-{
-    size_t first = strlen(name->text);
-    return first < name->length ? name->text + first + 1 : iot_kind_phase(name->kind, cell);
 }
 
 void iot_name_missing(const char *call)

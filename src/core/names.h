@@ -111,6 +111,9 @@ const struct iot_name *iot_name_get_with_phase(enum iot_kind kind, const char *t
 /* The phase of one of a name's cells. */
 const char *iot_name_phase(const struct iot_name *name, unsigned cell);
 
+/* The order of summary.csv: by kind, then by text, with a kind's catch-all last. */
+int iot_name_order(const struct iot_name *one, const struct iot_name *other);
+
 /* A total that could not be measured has this and the reason as its phase, and no figures. */
 #define IOT_UNAVAILABLE "unavailable: "
 

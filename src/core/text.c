@@ -101,9 +101,15 @@ void iot_text_seconds(struct iot_text *text, uint64_t ns)
         commit(text, iot_spell_fixed(to, ns, 9));
 }
 
-void iot_text_escaped(struct iot_text *text, const char *string)
+void iot_text_number(struct iot_text *text, uint64_t number)
 {
-    size_t length = strlen(string);
+    char *to = reserve(text, 20);
+    if (to)
+        commit(text, iot_spell_number(to, number));
+}
+
+void iot_text_escaped(struct iot_text *text, const char *string, size_t length)
+{
     char *to = reserve(text, 4 * length);
     if (to)
         commit(text, iot_spell_escaped(to, string, length));

@@ -26,6 +26,8 @@ const char *iot_text_string(const struct iot_text *text);
 /* Adds a small file's contents, such as one under /proc. False when it cannot be read. */
 bool iot_text_load(struct iot_text *text, const char *path);
 
+void iot_text_number(struct iot_text *text, uint64_t number);
+
 /* Adds nanoseconds as seconds with nine decimals. */
 void iot_text_seconds(struct iot_text *text, uint64_t ns);
 
@@ -36,7 +38,15 @@ void iot_text_csv(struct iot_text *text, const char *string);
 void iot_text_json(struct iot_text *text, const char *string);
 
 /* Adds a name as traces spell it. */
-void iot_text_escaped(struct iot_text *text, const char *string);
+void iot_text_escaped(struct iot_text *text, const char *string, size_t length);
+
+/* Continues a hash, from 0 at first. Files hold its values, so it never changes. */
+IOT_INLINE uint64_t iot_hash_add(uint64_t hash, const void *bytes, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3) + 1;
+    return hash;
+}
 
 /* The functions below write at `to`, add no NUL, and return the end. */
 

@@ -11,6 +11,7 @@
 #include "core/signals.h"
 #include "core/warn.h"
 #include "core/worker.h"
+#include "node/mount.h"
 
 void iot_file_trouble(const char *action, const char *path, int error)
 {
@@ -23,12 +24,19 @@ void iot_file_trouble(const char *action, const char *path, int error)
                       action, path, strerror_r(error, reason, sizeof reason));
 }
 
+static void note_trouble(struct iot_file *file, const char *action, int error)
+{
+    file->error = error;
+    if (!file->quiet)
+        iot_file_trouble(action, iot_text_string(&file->path), error);
+}
+
 /* A program that closes all descriptors may get this number again for its own data, which must not
  * get our lines. The position tells the two apart, and asking for it does not reach the disk. */
 static bool is_still_ours(struct iot_file *file)
 {
     if (file->open && lseek(file->fd, 0, SEEK_CUR) != (off_t)file->size) {
-        iot_file_trouble("write", iot_text_string(&file->path), EBADF);
+        note_trouble(file, "write", EBADF);
         file->open = false;
     }
     return file->open;
@@ -36,7 +44,7 @@ static bool is_still_ours(struct iot_file *file)
 
 static void fail(struct iot_file *file, const char *action, int error)
 {
-    iot_file_trouble(action, iot_text_string(&file->path), error);
+    note_trouble(file, action, error);
     if (file->open)
         close(file->fd);
     file->open = false;
@@ -53,23 +61,23 @@ static const char *name_of(const struct iot_file *file)
     return strrchr(file->path.data, '/') + 1;
 }
 
-static int create_in(int folder, const char *name)
+static int open_in(int folder, const struct iot_file *file, int flags)
 {
     int fd = -1;
     do
-        fd = openat(folder, name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        fd = openat(folder, name_of(file), O_RDWR | O_CLOEXEC | flags, file->is_private ? 0600 : 0666);
     while (fd < 0 && errno == EINTR);
     return fd;
 }
 
-static void open_new(struct iot_file *file, const char *folder)
+static void open_as(struct iot_file *file, const char *folder, int flags)
 {
     if (file->path.failed) {
         fail(file, "create", ENOMEM);
         return;
     }
     int at = open_folder(folder);
-    int fd = at < 0 ? -1 : create_in(at, name_of(file));
+    int fd = at < 0 ? -1 : open_in(at, file, flags);
     /* A program that closed its stdout would otherwise print into this file. */
     file->fd = fd < 0 || fd > STDERR_FILENO ? fd : fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     int error = errno;
@@ -86,13 +94,41 @@ static void open_new(struct iot_file *file, const char *folder)
 void iot_file_create(struct iot_file *file, const char *folder, const char *name)
 {
     iot_text_printf(&file->path, "%s/%s", folder, name);
-    open_new(file, folder);
+    open_as(file, folder, O_CREAT | O_EXCL);
 }
 
+/* On a file system without locks, the board still keeps out the node's other processes. */
+void iot_file_take_over(struct iot_file *file, const char *folder, const char *name)
+{
+    iot_text_printf(&file->path, "%s/%s", folder, name);
+    open_as(file, folder, O_CREAT | O_NOFOLLOW);
+    struct stat status;
+    if (file->open && (fstat(file->fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink != 1))
+        fail(file, "create", EEXIST);
+    if (file->open && iot_mount_has_locks(folder) &&
+        fcntl(file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&
+        (errno == EAGAIN || errno == EACCES)) {
+        close(file->fd);
+        file->open = false;
+    }
+    if (file->open)
+        file->size = (uint64_t)lseek(file->fd, 0, SEEK_END);
+}
+
+/* A process that was killed may have left its draft. */
 void iot_file_draft(struct iot_file *file, const char *folder, const char *name)
 {
     iot_text_printf(&file->path, "%s/.%s.new", folder, name);
-    open_new(file, folder);
+    bool quiet = file->quiet;
+    file->quiet = true;
+    open_as(file, folder, O_CREAT | O_EXCL);
+    file->quiet = quiet;
+    if (file->open)
+        return;
+    if (file->error == EEXIST)
+        iot_file_remove(folder, name_of(file));
+    file->error = 0;
+    open_as(file, folder, O_CREAT | O_EXCL);
 }
 
 void iot_file_publish(struct iot_file *file, const char *folder, const char *name)
@@ -134,6 +170,13 @@ void iot_file_write(struct iot_file *file, const char *data, size_t size)
     iot_worker_progress();
 }
 
+void iot_file_fill(struct iot_file *file, const struct iot_text *contents)
+{
+    if (file->open && contents->failed)
+        fail(file, "write", ENOMEM);
+    iot_file_write(file, contents->data, contents->length);
+}
+
 static bool is_deleted(const struct iot_file *file)
 {
     struct stat status;
@@ -147,19 +190,38 @@ void iot_file_close(struct iot_file *file)
     if (is_still_ours(file) && is_deleted(file))
         fail(file, "finish the deleted file", ENOENT);
     if (file->open && close(file->fd) != 0 && errno != EINTR)
-        iot_file_trouble("write", iot_text_string(&file->path), errno);
+        note_trouble(file, "write", errno);
     iot_text_free(&file->path);
     file->open = false;
     iot_worker_progress();
 }
 
-void iot_file_replace(const char *folder, const char *name, const struct iot_text *contents)
+bool iot_file_replace(const char *folder, const char *name, const struct iot_text *contents)
 {
     struct iot_file file = {0};
     iot_file_draft(&file, folder, name);
-    if (file.open && contents->failed)
-        fail(&file, "write", ENOMEM);
-    iot_file_write(&file, contents->data, contents->length);
+    iot_file_fill(&file, contents);
     iot_file_publish(&file, folder, name);
     iot_file_close(&file);
+    return !file.error;
+}
+
+bool iot_file_load(struct iot_text *text, const char *folder, const char *name)
+{
+    struct iot_text path = {0};
+    iot_text_printf(&path, "%s/%s", folder, name);
+    bool loaded = iot_text_load(text, iot_text_string(&path));
+    iot_text_free(&path);
+    iot_worker_progress();
+    return loaded;
+}
+
+void iot_file_remove(const char *folder, const char *name)
+{
+    int at = open_folder(folder);
+    if (at >= 0 && unlinkat(at, name, 0) != 0 && errno == EISDIR)
+        (void)unlinkat(at, name, AT_REMOVEDIR);
+    if (at >= 0)
+        close(at);
+    iot_worker_progress();
 }

@@ -7,6 +7,9 @@
 
 /* Starts as {0}. */
 struct iot_file {
+    bool is_private; /* set beforehand: only its owner may read it */
+    bool quiet;      /* likewise: its failure gets no warning, and is kept in `error` */
+    int error;
     bool open;
     int fd;
     uint64_t size;
@@ -19,6 +22,10 @@ void iot_file_trouble(const char *action, const char *path, int error);
 /* Creates `folder`/`name`, which must not exist, not even as a link. Nor may `folder` be one. */
 void iot_file_create(struct iot_file *file, const char *folder, const char *name);
 
+/* Creates it, or goes on where another process has stopped writing it. Nothing is opened while that
+ * one still does. */
+void iot_file_take_over(struct iot_file *file, const char *folder, const char *name);
+
 /* Creates the hidden file that iot_file_publish() will turn into `name`. */
 void iot_file_draft(struct iot_file *file, const char *folder, const char *name);
 
@@ -28,9 +35,17 @@ void iot_file_publish(struct iot_file *file, const char *folder, const char *nam
 /* Adds whole lines. When the disk takes only a part of them, the file still ends with a whole one.
  */
 void iot_file_write(struct iot_file *file, const char *data, size_t size);
+
+/* Adds a text, or fails the file if memory ran out for that. */
+void iot_file_fill(struct iot_file *file, const struct iot_text *contents);
 void iot_file_close(struct iot_file *file);
 
-/* Drafts, writes, publishes and closes. */
-void iot_file_replace(const char *folder, const char *name, const struct iot_text *contents);
+/* Drafts, writes, publishes and closes. False if that failed. */
+bool iot_file_replace(const char *folder, const char *name, const struct iot_text *contents);
+
+/* Adds the contents of `folder`/`name`. */
+bool iot_file_load(struct iot_text *text, const char *folder, const char *name);
+
+void iot_file_remove(const char *folder, const char *name);
 
 #endif

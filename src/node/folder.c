@@ -21,14 +21,6 @@ enum { PATH_SIZE = 2 * PATH_MAX + 1024, SUFFIX_CAP = 100000 };
 
 enum outcome { MADE, JOINED, TAKEN, FAILED };
 
-void iot_folder_absolute(struct iot_text *out, const char *path)
-{
-    char here[PATH_MAX];
-    if (path[0] != '/' && getcwd(here, sizeof here))
-        iot_text_printf(out, "%s/", strcmp(here, "/") == 0 ? "" : here);
-    iot_text_put(out, path);
-}
-
 static char *spell(char path[PATH_SIZE], const char *format, ...) IOTIMES_PRINTF(2, 3);
 
 static char *spell(char path[PATH_SIZE], const char *format, ...)
@@ -40,16 +32,17 @@ static char *spell(char path[PATH_SIZE], const char *format, ...)
     return path;
 }
 
-static enum outcome failed(const char *path)
+static enum outcome failed(const struct iot_entrant *entrant, const char *path)
 {
-    iot_file_trouble("make the folder", path, errno);
+    if (!entrant->quiet)
+        iot_file_trouble("make the folder", path, errno);
     return FAILED;
 }
 
-static bool make_parents(const char *output)
+static bool make_parents(const struct iot_entrant *entrant)
 {
     char path[PATH_SIZE];
-    if (mkdir(spell(path, "%s", output), 0777) == 0 || errno == EEXIST)
+    if (mkdir(spell(path, "%s", entrant->identity->output), 0777) == 0 || errno == EEXIST)
         return true;
     for (char *slash = path; errno == ENOENT && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -58,53 +51,56 @@ static bool make_parents(const char *output)
         *slash = '/';
         errno = ENOENT;
     }
-    return mkdir(path, 0777) == 0 || errno == EEXIST || failed(path) != FAILED;
+    return mkdir(path, 0777) == 0 || errno == EEXIST || failed(entrant, path) != FAILED;
 }
 
-/* Only a real folder is entered, never a link that someone put in its place. */
-static bool is_real_folder(const char *path)
+/* Only a real folder is entered, never a link that someone put in its place, nor their folder. */
+static bool is_folder_of(const char *path, uid_t owner)
 {
     struct stat status;
-    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode) &&
+           (owner == (uid_t)-1 || status.st_uid == owner);
 }
 
 /* No other run has an id that was made up for this one. */
-static enum outcome enter_unique(const char *folder)
+static enum outcome enter_unique(const char *folder, const struct iot_entrant *entrant)
 {
     if (mkdir(folder, 0777) == 0)
         return MADE;
     if (errno != EEXIST)
-        return failed(folder);
-    return is_real_folder(folder) ? JOINED : TAKEN;
+        return failed(entrant, folder);
+    return is_folder_of(folder, (uid_t)-1) ? JOINED : TAKEN;
 }
 
-/* A shared id's folder holds a hidden one named after the launch, with an entry for each rank that
- * has joined. So a rank of another launch finds no place, and a second process of the same rank
- * finds its place taken. Returns 0 or an error number. */
-static int take_place(const char *folder, const struct iot_identity *identity)
+/* A shared id's folder holds a hidden one named after the launch. So a rank of another launch finds
+ * no place there. */
+static bool is_of_launch(const char *folder, const struct iot_identity *identity, uid_t owner)
 {
     char path[PATH_SIZE];
-    if (!is_real_folder(folder) ||
-        !is_real_folder(spell(path, "%s/.%s", folder, identity->name.token)))
-        return ENOENT;
-    spell(path, "%s/.%s/%d", folder, identity->name.token, identity->rank);
-    return mkdir(path, 0777) == 0 ? 0 : errno;
+    return is_folder_of(folder, owner) &&
+           is_folder_of(spell(path, "%s/.%s", folder, identity->name.token), owner);
 }
 
 /* The folder is built under another name and renamed, which fails if it exists and is not empty. So
- * nobody ever sees it without its launch's name. */
-static enum outcome make_shared(const char *folder, const char *draft,
-                                const struct iot_identity *identity)
+ * nobody ever sees it without its launch's name. The draft also shows whose our files are on a file
+ * system that maps users. */
+static enum outcome enter_shared(const char *folder, const char *draft,
+                                 const struct iot_entrant *entrant)
 {
+    const struct iot_identity *identity = entrant->identity;
+    if (is_of_launch(folder, identity, geteuid()))
+        return JOINED;
     char launch[PATH_SIZE];
     spell(launch, "%s/.%s", draft, identity->name.token);
+    struct stat status;
     enum outcome outcome = MADE;
-    if (mkdir(draft, 0777) != 0 || mkdir(launch, 0777) != 0)
-        outcome = failed(folder);
+    if (mkdir(draft, 0777) != 0 || mkdir(launch, 0777) != 0 || lstat(draft, &status) != 0)
+        outcome = failed(entrant, folder);
     else if (rename(draft, folder) != 0)
-        outcome = errno == EEXIST || errno == ENOTEMPTY || errno == ENOTDIR || errno == EPERM
-                      ? JOINED
-                      : failed(folder);
+        outcome = errno != EEXIST && errno != ENOTEMPTY && errno != ENOTDIR && errno != EPERM
+                      ? failed(entrant, folder)
+                  : is_of_launch(folder, identity, status.st_uid) ? JOINED
+                                                                  : TAKEN;
     if (outcome != MADE) {
         (void)rmdir(launch);
         (void)rmdir(draft);
@@ -112,17 +108,17 @@ static enum outcome make_shared(const char *folder, const char *draft,
     return outcome;
 }
 
-static enum outcome enter_shared(const char *folder, const char *draft,
-                                 const struct iot_identity *identity)
+/* The place is a link to the rank's origin. Where links cannot be made, there is always room. */
+bool iot_folder_take_place(const char *folder, void *entrant)
 {
-    enum outcome outcome = JOINED;
-    int error = take_place(folder, identity);
-    if (error == ENOENT) {
-        outcome = make_shared(folder, draft, identity);
-        error = outcome == FAILED ? 0 : take_place(folder, identity);
-    }
-    errno = error;
-    return error == 0 ? outcome : error == ENOENT || error == EEXIST ? TAKEN : failed(folder);
+    const struct iot_identity *identity = ((const struct iot_entrant *)entrant)->identity;
+    char path[PATH_SIZE];
+    char own[24] = "";
+    char found[sizeof own] = "";
+    iot_spell_number(own, identity->origin);
+    spell(path, "%s/.%s/%d", folder, identity->name.token, identity->place);
+    return !identity->name.token[0] || identity->place < 0 || symlink(own, path) == 0 ||
+           readlink(path, found, sizeof found - 1) < 0 || strcmp(found, own) == 0;
 }
 
 static void point_latest(const char *output, const char *draft, const char *id)
@@ -137,32 +133,40 @@ static void point_latest(const char *output, const char *draft, const char *id)
     }
 }
 
-bool iot_folder_enter(struct iot_text *folder, const char *output,
-                      const struct iot_identity *identity)
+void iot_folder_path(struct iot_text *folder, const struct iot_identity *identity, int suffix)
 {
-    if (!make_parents(output))
-        return false;
+    iot_text_printf(folder, "%s/%s", identity->output, identity->name.id);
+    if (suffix > 1)
+        iot_text_printf(folder, ".%d", suffix);
+}
+
+int iot_folder_enter(struct iot_entrant *entrant)
+{
+    const struct iot_identity *identity = entrant->identity;
+    if (!make_parents(entrant))
+        return 0;
     char draft[PATH_SIZE];
-    spell(draft, "%s/.new-%.64s-%d-%d-%llx", output, identity->host, (int)getpid(), identity->rank,
-          (unsigned long long)iot_clock_monotonic());
+    spell(draft, "%s/.new-%.64s-%d-%d-%llx", identity->output, identity->host, (int)getpid(),
+          identity->rank, (unsigned long long)iot_clock_monotonic());
     char path[PATH_SIZE];
     enum outcome outcome = TAKEN;
-    for (int suffix = 1; outcome == TAKEN; suffix++) {
-        if (suffix == 1)
-            spell(path, "%s/%s", output, identity->name.id);
-        else
-            spell(path, "%s/%s.%d", output, identity->name.id, suffix);
+    int suffix = 0;
+    while (outcome == TAKEN) {
+        spell(path, ++suffix == 1 ? "%s/%s" : "%s/%s.%d", identity->output, identity->name.id,
+              suffix);
         errno = EEXIST;
-        outcome = suffix > SUFFIX_CAP       ? failed(path)
-                  : identity->name.token[0] ? enter_shared(path, draft, identity)
-                                            : enter_unique(path);
+        outcome = suffix > SUFFIX_CAP       ? failed(entrant, path)
+                  : identity->name.token[0] ? enter_shared(path, draft, entrant)
+                                            : enter_unique(path, entrant);
+        if ((outcome == MADE || outcome == JOINED) && !entrant->has_room(path, entrant))
+            outcome = TAKEN;
         iot_worker_progress();
     }
-    if (outcome == MADE)
-        point_latest(output, draft, strrchr(path, '/') + 1);
-    if (outcome != FAILED)
-        iot_text_put(folder, path);
-    if (folder->failed)
-        iot_file_trouble("use the folder", path, ENOMEM);
-    return outcome != FAILED && !folder->failed;
+    /* Where `iotimes run` stood before a launcher or a script, it has made the folder. */
+    if (outcome == MADE && identity->under_run && !identity->head && identity->size == 1 && suffix > 1)
+        iot_warn("%s has outlived the run that it was started in, so its figures are in %.1500s",
+                 program_invocation_short_name, path);
+    else if (outcome == MADE)
+        point_latest(identity->output, draft, strrchr(path, '/') + 1);
+    return outcome == FAILED ? 0 : suffix;
 }

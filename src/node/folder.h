@@ -1,15 +1,26 @@
-/* The run's folder. Only iot_folder_absolute() is for the program's threads. */
+/* The run's folder. */
 #ifndef IOT_FOLDER_H
 #define IOT_FOLDER_H
 
 #include "node/identity.h"
 
-/* Adds `path` as seen from the present working directory. It touches no file system. */
-void iot_folder_absolute(struct iot_text *out, const char *path);
+struct iot_entrant {
+    const struct iot_identity *identity;
+    /* One launch may make several runs, one after another. This tells whether the folder is still
+     * without the entrant's ranks, and is given the entrant. */
+    bool (*has_room)(const char *folder, void *entrant);
+    void *data;
+    bool quiet; /* a failure gets no warning */
+};
 
-/* Makes or joins the run's folder under `output`, and adds its path to `folder`. Whoever makes it
- * points `latest` at it. False, with a warning, when that is not possible. */
-bool iot_folder_enter(struct iot_text *folder, const char *output,
-                      const struct iot_identity *identity);
+/* Makes or joins the run's folder. Whoever makes it points `latest` at it. Returns 1, or the number
+ * that was added to its name; 0 when that is not possible. */
+int iot_folder_enter(struct iot_entrant *entrant);
+
+/* A `has_room` for a run without node files: it leaves an entry for the rank. */
+bool iot_folder_take_place(const char *folder, void *entrant);
+
+/* Adds the path of the folder with that number. */
+void iot_folder_path(struct iot_text *folder, const struct iot_identity *identity, int suffix);
 
 #endif

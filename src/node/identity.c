@@ -1,6 +1,7 @@
-/* Ranks and run ids, from launchers' variables or made up. */
+/* Ranks and run ids: inherited from `iotimes run`, taken from the launcher, or made up. */
 #include "node/identity.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,122 +9,18 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/parse.h"
+#include "core/proc.h"
+#include "node/launch.h"
 
-/* In order of authority: an MPI launcher started inside a Slurm job inherits Slurm's variables. */
-static const struct launcher {
-    const char *rank;
-    const char *size;
-    const char *job; /* NULL where none is known; with `step`, the same on all ranks of a launch */
-    const char *step;
-} launchers[] = {
-    {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "PMIX_NAMESPACE", NULL},
-    {"PMI_RANK", "PMI_SIZE", NULL, NULL},
-    {"PALS_RANKID", NULL, "PALS_APID", NULL},
-    {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_JOB_ID", NULL},
-    {"PMIX_RANK", NULL, "PMIX_NAMESPACE", NULL},
-    {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_JOB_ID", "SLURM_STEP_ID"},
-};
+/* The numbers that the variable begins with. The run's id and its token follow. */
+enum { PID, ORIGIN, SETTINGS, RANK, SIZE, NUMBERS };
 
-static const char *variable(const char *name)
+void iot_absolute_path(struct iot_text *out, const char *path)
 {
-    const char *value = name ? getenv(name) : NULL;
-    return value && *value ? value : NULL;
-}
-
-static int number_in(const char *name)
-{
-    const char *text = variable(name);
-    int number = text ? iot_parse_digits(&text) : -1;
-    return number >= 0 && !*text ? number : -1;
-}
-
-/* A batch script has rank 0 without a step: what it starts itself is a serial program. */
-static int rank_under(const struct launcher *launcher)
-{
-    int rank = number_in(launcher->rank);
-    bool batch = launcher->step && !variable(launcher->step) && !variable(launcher->size);
-    return rank == 0 && batch ? -1 : rank;
-}
-
-static void find_rank(struct iot_identity *identity)
-{
-    identity->rank = -1;
-    identity->size = 0;
-    /* Launchers that do not tell the size are often started through one that does. */
-    for (size_t i = 0; i < IOT_COUNT(launchers) && identity->size == 0; i++) {
-        int rank = rank_under(&launchers[i]);
-        if (identity->rank < 0)
-            identity->rank = rank;
-        if (rank >= 0 && rank == identity->rank && number_in(launchers[i].size) > rank)
-            identity->size = number_in(launchers[i].size);
-    }
-    if (identity->rank < 0) {
-        identity->rank = 0;
-        identity->size = 1;
-    }
-}
-
-int iot_identity_launcher_rank(void)
-{
-    struct iot_identity identity;
-    find_rank(&identity);
-    return identity.rank;
-}
-
-static int parent_of(int pid)
-{
-    char path[64];
-    (void)snprintf(path, sizeof path, "/proc/%d/status", pid);
-    struct iot_text status = {0};
-    iot_text_load(&status, path);
-    const char *line = strstr(iot_text_string(&status), "\nPPid:\t");
-    if (line)
-        line += strlen("\nPPid:\t");
-    int parent = line ? iot_parse_digits(&line) : -1;
-    iot_text_free(&status);
-    return parent;
-}
-
-/* MPICH's launcher puts no job id into the environment. But every rank descends from one of its
- * proxies, whose arguments have the address at which mpiexec listens. */
-static bool find_hydra_job(char *job, size_t size)
-{
-    static const char option[] = "\0--control-port";
-    bool found = false;
-    for (int pid = getppid(), depth = 0; pid > 1 && depth < 16 && !found; depth++) {
-        char path[64];
-        (void)snprintf(path, sizeof path, "/proc/%d/cmdline", pid);
-        struct iot_text arguments = {0};
-        iot_text_load(&arguments, path);
-        const char *at =
-            memmem(iot_text_string(&arguments), arguments.length, option, sizeof option);
-        found = at != NULL;
-        if (found)
-            (void)snprintf(job, size, "mpiexec-%s", at + sizeof option);
-        else
-            pid = parent_of(pid);
-        iot_text_free(&arguments);
-    }
-    return found;
-}
-
-static bool find_job(char *job, size_t size)
-{
-    for (size_t i = 0; i < IOT_COUNT(launchers); i++) {
-        const struct launcher *launcher = &launchers[i];
-        const char *step = variable(launcher->step);
-        if (rank_under(launcher) < 0)
-            continue;
-        if (!launcher->job && find_hydra_job(job, size))
-            return true;
-        if (variable(launcher->job)) {
-            (void)snprintf(job, size, "job-%s%s%s", variable(launcher->job), step ? "." : "",
-                           step ? step : "");
-            return true;
-        }
-    }
-    return false;
+    char here[PATH_MAX];
+    if (path[0] != '/' && getcwd(here, sizeof here))
+        iot_text_printf(out, "%s/", strcmp(here, "/") == 0 ? "" : here);
+    iot_text_put(out, path);
 }
 
 static void make_safe(char *name)
@@ -146,12 +43,15 @@ static void make_up_id(char *id, size_t size)
                    date + 11, date + 14, date + 17, (int)getpid(), (unsigned)(noise >> 40));
 }
 
-static void find_name(struct iot_run_name *name, bool alone, int member)
+static void find_name(struct iot_run_name *name, const struct iot_launch *launch, bool alone,
+                      int member)
 {
     *name = (struct iot_run_name){0};
-    char own[100];
-    bool shared = !alone && find_job(own, sizeof own);
-    if (!shared)
+    char own[sizeof launch->job];
+    bool shared = !alone && launch->job[0];
+    if (shared)
+        memcpy(own, launch->job, sizeof own);
+    else
         make_up_id(own, sizeof own);
     make_safe(own);
     char suffix[16] = "";
@@ -162,24 +62,117 @@ static void find_name(struct iot_run_name *name, bool alone, int member)
     (void)snprintf(name->id, sizeof name->id, "%.100s%s", chosen ? iot_settings.run_id : own,
                    suffix);
     /* With no launcher to ask, the user's id is all that the ranks have in common. */
-    if (chosen || shared)
+    if (shared && launch->salt)
+        (void)snprintf(name->token, sizeof name->token, "%s-%08x", own, (unsigned)launch->salt);
+    else if (chosen || shared)
         (void)snprintf(name->token, sizeof name->token, "%s", alone || shared ? own : "any");
+}
+
+static uint64_t add_string(uint64_t hash, const char *string)
+{
+    return iot_hash_add(hash, string, strlen(string) + 1);
+}
+
+/* A process that is given another folder or id is meant to make a run of its own. */
+static uint64_t hash_settings(void)
+{
+    return add_string(add_string(0, iot_settings.output), iot_settings.run_id);
+}
+
+static void find_surroundings(struct iot_identity *identity, const struct iot_launch *launch)
+{
+    *identity = (struct iot_identity){launch->rank, launch->size, launch->rank, .head = true};
+    if (gethostname(identity->host, sizeof identity->host - 1) != 0 || !identity->host[0])
+        memcpy(identity->host, "unknown", sizeof "unknown");
+    make_safe(identity->host);
+    struct iot_text output = {0};
+    iot_absolute_path(&output, iot_settings.output);
+    (void)snprintf(identity->output, sizeof identity->output, "%s",
+                   output.failed ? iot_settings.output : output.data);
+    iot_text_free(&output);
+
+    uint64_t domain = iot_proc_domain();
+    uint64_t process[] = {(uint64_t)getpid(), iot_proc_read(getpid(), 0).born};
+    identity->origin = iot_hash_add(domain, process, sizeof process);
+    identity->node = add_string(domain + launch->node, identity->host);
+    identity->job = add_string(launch->salt, launch->job);
+    identity->launch = iot_hash_add(hash_settings() + identity->job, &launch->rank, sizeof(int));
+}
+
+static const char *take_word(char *word, size_t size, const char *text)
+{
+    text += *text == ' ';
+    size_t length = strcspn(text, " ");
+    (void)snprintf(word, size, "%.*s", (int)length, text);
+    make_safe(word);
+    return text + length;
+}
+
+static bool inherit(struct iot_identity *identity)
+{
+    char *text = getenv(IOT_RUN_VARIABLE);
+    uint64_t numbers[NUMBERS] = {0};
+    for (size_t i = 0; text && i < NUMBERS; i++)
+        numbers[i] = strtoull(text, &text, 10);
+    struct iot_run_name name = {0};
+    if (text)
+        take_word(name.token, sizeof name.token, take_word(name.id, sizeof name.id, text));
+    if (!name.token[0] || numbers[SETTINGS] != hash_settings())
+        return false;
+    identity->name = name;
+    identity->under_run = true;
+    identity->head = identity->origin == numbers[ORIGIN];
+    identity->origin = numbers[ORIGIN];
+    int spawner = iot_launch_number("IOT_SPAWNED_BY");
+    identity->child = spawner >= 0;
+    identity->inner = numbers[SIZE] == 1 && !identity->head && (identity->size != 1 || identity->child);
+    if (identity->child || !identity->inner) {
+        identity->place = identity->rank = identity->inner ? spawner : (int)numbers[RANK];
+        identity->size = (int)numbers[SIZE];
+    }
+    return true;
+}
+
+bool iot_identity_may_be_root(void)
+{
+    const char *text = getenv(IOT_RUN_VARIABLE);
+    return text && strtol(text, NULL, 10) == getpid();
 }
 
 void iot_identity_find(struct iot_identity *identity, const struct iot_peers *peers, bool connected)
 {
-    *identity = (struct iot_identity){0};
-    if (peers) {
+    struct iot_launch launch = iot_launch_find();
+    find_surroundings(identity, &launch);
+    int member = peers ? peers->member : -1;
+    /* Under a launcher that is not known, each rank's `iotimes run` took itself for the only one. */
+    bool misled = peers && peers->size > 1 && launch.size == 1 && iot_identity_may_be_root();
+    bool inherited = member < 0 && !misled && inherit(identity);
+    identity->connected = connected;
+    identity->with_mpi = peers && !identity->child;
+    /* A task that initialises MPI for itself alone is still one of the launcher's. */
+    if (peers && !(inherited && (identity->child || (!connected && peers->size == 1)))) {
         identity->rank = peers->rank;
         identity->size = peers->size;
-    } else {
-        find_rank(identity);
     }
-    int member = peers ? peers->member : -1;
-    find_name(&identity->name, connected || identity->size == 1, member);
-    if (gethostname(identity->host, sizeof identity->host - 1) != 0 || !identity->host[0])
-        memcpy(identity->host, "unknown", sizeof "unknown");
-    make_safe(identity->host);
+    if (!inherited) {
+        identity->place = connected ? -1 : identity->rank;
+        find_name(&identity->name, &launch, connected || identity->size == 1, member);
+    }
+}
+
+void iot_identity_begin(struct iot_identity *identity, struct iot_text *variable)
+{
+    struct iot_launch launch = iot_launch_find();
+    find_surroundings(identity, &launch);
+    struct iot_run_name *name = &identity->name;
+    find_name(name, &launch, launch.size == 1, -1);
+    /* A child that comes after the run's end must not take the folder for its own. */
+    if (!name->token[0])
+        memcpy(name->token, name->id, sizeof name->token);
+    identity->under_run = true;
+    iot_text_printf(variable, "%d %" PRIu64 " %" PRIu64 " %d %d %s %s", (int)getpid(),
+                    identity->origin, hash_settings(), identity->rank, identity->size, name->id,
+                    name->token);
 }
 
 /* A launcher's name stands for the whole job, and for its own numbering of the ranks. */

@@ -22,14 +22,15 @@ static size_t mount_match(const char *point, const char *path)
     return length == 1 || path[length] == '/' || !path[length] ? length : 0;
 }
 
-void iot_mount_type(struct iot_text *out, const char *path)
+/* Adds the mount's type and options, with a space between them and a comma at each end of those. */
+static void describe(struct iot_text *out, const char *path)
 {
     char real[PATH_MAX];
     struct iot_text mounts = {0};
     const char *type = "unknown";
     size_t longest = 1;
     if (realpath(path, real) && iot_text_load(&mounts, "/proc/self/mounts")) {
-        /* Each line is: device, mount point, type, and more. Later mounts hide earlier ones. */
+        /* Each line is: device, mount point, type, options and more. Later mounts hide earlier. */
         for (const char *line = iot_text_string(&mounts); line && (line = strchr(line, ' '));
              line = strchr(line, '\n')) {
             size_t length = mount_match(line + 1, real);
@@ -39,6 +40,31 @@ void iot_mount_type(struct iot_text *out, const char *path)
             }
         }
     }
-    iot_text_add(out, type, strcspn(type, " "));
+    int length = (int)strcspn(type, " ");
+    const char *options = type + length + (type[length] != '\0');
+    iot_text_printf(out, "%.*s ,%.*s,", length, type, (int)strcspn(options, " "), options);
     iot_text_free(&mounts);
+}
+
+void iot_mount_type(struct iot_text *out, const char *path)
+{
+    struct iot_text mount = {0};
+    describe(&mount, path);
+    iot_text_add(out, mount.data, strcspn(iot_text_string(&mount), " "));
+    iot_text_free(&mount);
+}
+
+bool iot_mount_has_locks(const char *path)
+{
+    static const char *const always[] = {"gpfs ", "ceph ", "ext2 ",  "ext3 ",  "ext4 ",
+                                         "xfs ",  "zfs ",  "btrfs ", "tmpfs ", "overlay "};
+    struct iot_text mount = {0};
+    describe(&mount, path);
+    const char *text = iot_text_string(&mount);
+    bool has = (strncmp(text, "nfs", strlen("nfs")) == 0 && strstr(text, ",local_lock=none,")) ||
+               (strncmp(text, "lustre ", strlen("lustre ")) == 0 && strstr(text, ",flock,"));
+    for (size_t i = 0; i < IOT_COUNT(always); i++)
+        has |= strncmp(text, always[i], strlen(always[i])) == 0;
+    iot_text_free(&mount);
+    return has;
 }

@@ -7,4 +7,7 @@
 /* Adds the type of the file system that holds `path`, such as "lustre", or "unknown". */
 void iot_mount_type(struct iot_text *out, const char *path);
 
+/* Whether a lock on a file there is known to be seen by every host that sees the file. */
+bool iot_mount_has_locks(const char *path);
+
 #endif

@@ -8,7 +8,7 @@
 
 enum { DISABLED = 1, SUSPENDED = 2 };
 
-static const char *const categories[IOT_MPI_CATEGORIES] = {
+const char *const iot_mpi_categories[IOT_MPI_CATEGORIES] = {
 #define X(constant, name) name,
     IOT_MPI_CATEGORY_TABLE(X)
 #undef X
@@ -45,7 +45,7 @@ int iotimes_module_mpi_enter(enum iot_mpi_category category)
 IOT_COLD static const struct iot_name *find_total(bool in_flush, enum iot_mpi_category category)
 {
     const struct iot_name *name = iot_name_get_with_phase(
-        in_flush ? IOT_KIND_MPI_IN_FLUSH : IOT_KIND_MPI, categories[category], NULL);
+        in_flush ? IOT_KIND_MPI_IN_FLUSH : IOT_KIND_MPI, iot_mpi_categories[category], NULL);
     atomic_store(&totals[in_flush][category], name);
     return name;
 }
@@ -149,9 +149,9 @@ int iotimes_mpi_stats_reset(void)
 static const char *checked(const char *category)
 {
     if (!category)
-        return categories[IOT_MPI_TOTAL];
+        return iot_mpi_categories[IOT_MPI_TOTAL];
     for (size_t i = 0; i < IOT_MPI_CATEGORIES; i++)
-        if (strcmp(category, categories[i]) == 0)
+        if (strcmp(category, iot_mpi_categories[i]) == 0)
             return category;
 #define X(constant, name) " " name
     IOT_WARN_ONCE("\"%.80s\" is not a category of MPI time; they are" IOT_MPI_CATEGORY_TABLE(X),

@@ -73,11 +73,11 @@ static void put_label(struct iot_text *out, const struct iot_total *total)
     iot_text_printf(out, "  %s", iot_kinds[name->kind].label);
     if (*name->text && strcmp(name->text, iot_kinds[name->kind].label) != 0) {
         iot_text_put(out, " ");
-        iot_text_escaped(out, name->text);
+        iot_text_escaped(out, name->text, strlen(name->text));
     }
     if (strcmp(phase, "total") != 0) {
         iot_text_put(out, ": ");
-        iot_text_escaped(out, phase);
+        iot_text_escaped(out, phase, strlen(phase));
     }
     iot_text_put(out, "\n");
 }

@@ -8,17 +8,6 @@
 #include "core/warn.h"
 #include "profile/totals.h"
 
-int iot_name_order(const struct iot_name *one, const struct iot_name *other)
-{
-    if (one->kind != other->kind)
-        return iot_compare(one->kind, other->kind);
-    if (iot_name_is_catch_all(one) || iot_name_is_catch_all(other))
-        return iot_name_is_catch_all(one) - iot_name_is_catch_all(other);
-    int order =
-        memcmp(one->text, other->text, one->length < other->length ? one->length : other->length);
-    return order ? order : iot_compare(one->length, other->length);
-}
-
 /* IOTIMES_ALL_THREADS, as an unsigned number, comes last. */
 static int compare_totals(const void *left, const void *right)
 {
@@ -41,9 +30,13 @@ static void copy_total(const struct iot_total *total, void *data)
 
 bool iot_snapshot_take(struct iot_snapshot *snapshot)
 {
-    *snapshot = (struct iot_snapshot){0};
+    return iot_snapshot_take_at(snapshot, iot_moment());
+}
+
+bool iot_snapshot_take_at(struct iot_snapshot *snapshot, struct iot_moment moment)
+{
+    *snapshot = (struct iot_snapshot){.moment = moment};
     struct iot_text copies = {0};
-    snapshot->moment = iot_moment();
     iot_lock();
     iot_totals_each(snapshot->moment, copy_total, &copies);
     iot_unlock();

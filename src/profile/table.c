@@ -58,7 +58,7 @@ void iot_table_blank(struct iot_text *out)
 void iot_table_name(struct iot_text *out, unsigned indent, const char *name)
 {
     iot_text_printf(out, "  %*s", 2 * (int)(indent < INDENT_CAP ? indent : INDENT_CAP), "");
-    iot_text_escaped(out, name);
+    iot_text_escaped(out, name, strlen(name));
     iot_text_put(out, "\n");
 }
 

@@ -31,14 +31,12 @@ struct iot_snapshot {
 
 /* False, with a warning and an empty snapshot, when memory runs out. */
 bool iot_snapshot_take(struct iot_snapshot *snapshot);
+bool iot_snapshot_take_at(struct iot_snapshot *snapshot, struct iot_moment moment);
 void iot_snapshot_free(struct iot_snapshot *snapshot);
 
 /* A sum in a snapshot, or zeros. */
 struct iot_figures iot_snapshot_find(const struct iot_snapshot *snapshot, enum iot_kind kind,
                                      const char *name, unsigned cell);
-
-/* The order of summary.csv: by kind, then by text, with a kind's catch-all last. */
-int iot_name_order(const struct iot_name *one, const struct iot_name *other);
 
 /* A cell's figures with times in nanoseconds. Needs the lock. */
 struct iot_figures iot_moment_read(struct iot_moment moment, const struct iot_cell *cell);

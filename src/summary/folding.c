@@ -61,17 +61,7 @@ static size_t rename_family(struct iot_text *out, const struct member *members, 
     return size;
 }
 
-static void add_same_rank(struct iot_entry *sum, const struct iot_entry *more)
-{
-    struct iot_figures figures = {
-        sum->calls + more->calls, sum->max_time.value + more->max_time.value,
-        sum->max_extra.value + more->max_extra.value, sum->amount + more->amount};
-    uint32_t kept = sum->kept | more->kept;
-    *sum = iot_entry_of_rank(sum->cell, figures, sum->max_time.rank);
-    sum->kept = kept;
-}
-
-static void put_sorted(struct iot_text *out, const struct iot_text *entries, bool one_rank)
+void iot_summary_sort(struct iot_text *out, const struct iot_text *entries, bool one_rank)
 {
     struct iot_text index = {.failed = entries->failed};
     size_t offset = 0;
@@ -84,7 +74,7 @@ static void put_sorted(struct iot_text *out, const struct iot_text *entries, boo
     for (size_t i = 0, next = 0; i < count; i = next) {
         struct iot_entry sum = *list[i];
         for (next = i + 1; next < count && iot_entry_order(list[i], list[next]) == 0; next++)
-            (one_rank ? add_same_rank : iot_entry_combine)(&sum, list[next]);
+            (one_rank ? iot_entry_add_same_rank : iot_entry_combine)(&sum, list[next]);
         sum.mixed &= !one_rank;
         struct iot_name name = iot_entry_name(list[i]);
         iot_summary_put(out, sum, &name);
@@ -124,7 +114,7 @@ static void fold(struct iot_text *summary, bool one_rank)
         i += rename_family(&renamed, members + i, count - i, names, &changed);
     if (changed) {
         iot_text_add(&result, summary->data, start);
-        put_sorted(&result, &renamed, one_rank);
+        iot_summary_sort(&result, &renamed, one_rank);
         iot_text_add(&result, summary->data + end, summary->length - end);
     }
     if (changed && !result.failed) {
@@ -149,4 +139,18 @@ void iot_folding_merge(struct iot_text *out, const struct iot_text *lower,
     iot_summary_merge(out, lower, higher, data);
     if (!out->failed)
         fold(out, false);
+}
+
+void iot_summary_forget_names(struct iot_text *summary)
+{
+    struct iot_text renamed = {.failed = summary->failed};
+    size_t offset = 0;
+    for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(summary, &offset));) {
+        struct iot_name name = iot_entry_name(entry);
+        bool own = iot_kinds[entry->kind].flags & IOT_KIND_OWN_NAMES;
+        iot_summary_put(&renamed, *entry, own ? &name : iot_name_of_kind(entry->kind));
+    }
+    iot_text_free(summary);
+    iot_summary_sort(summary, &renamed, true);
+    iot_text_free(&renamed);
 }

@@ -155,6 +155,26 @@ static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t 
     iot_job_match_dumps(job);
 }
 
+void iot_job_add(struct iot_job *job, const struct iot_job *more)
+{
+    if (!more->facts.ranks)
+        return;
+    struct iot_job_facts *facts = &job->facts;
+    facts->start = facts->ranks ? iot_min(facts->start, more->facts.start) : more->facts.start;
+    facts->end = iot_max(facts->end, more->facts.end);
+    facts->ranks += more->facts.ranks;
+    facts->failed_calls += more->facts.failed_calls;
+    facts->children += more->facts.children;
+    for (size_t i = 0; i < IOT_JOB_SPANS; i++)
+        iot_spans_unite(&job->spans[i], &more->spans[i]);
+    const struct iot_pattern *patterns = (const struct iot_pattern *)more->patterns.data;
+    for (size_t i = 0; i < more->patterns.length / sizeof *patterns; i++)
+        if (job->patterns.length <= IOT_PATTERN_CAP * sizeof *patterns &&
+            !find_pattern(job, patterns[i].hash))
+            iot_text_add(&job->patterns, &patterns[i], sizeof *patterns);
+    add_dumps(job, iot_job_dumps(more), iot_job_dump_count(more));
+}
+
 void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed)
 {
     const struct header *header = (const struct header *)packed->data;
@@ -166,46 +186,64 @@ void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed)
     if (size != packed->length)
         return;
 
-    struct iot_job_facts *facts = &job->facts;
-    facts->start = facts->ranks ? iot_min(facts->start, header->facts.start) : header->facts.start;
-    facts->end = iot_max(facts->end, header->facts.end);
-    facts->ranks += header->facts.ranks;
-    facts->failed_calls += header->facts.failed_calls;
+    struct iot_job more = {.facts = header->facts};
     char *at = packed->data + sizeof *header;
     for (size_t i = 0; i < IOT_JOB_SPANS; at += header->span_sizes[i++])
-        iot_spans_unite(&job->spans[i], &(struct iot_spans){(struct iot_span *)at,
-                                                            .count = header->span_sizes[i] /
-                                                                     sizeof(struct iot_span)});
-    const struct iot_pattern *patterns = (const struct iot_pattern *)(at + header->dumps_size);
-    for (size_t i = 0; i < header->patterns_size / sizeof *patterns; i++)
-        if (job->patterns.length <= IOT_PATTERN_CAP * sizeof *patterns &&
-            !find_pattern(job, patterns[i].hash))
-            iot_text_add(&job->patterns, &patterns[i], sizeof *patterns);
-    add_dumps(job, (const struct iot_dump *)at, header->dumps_size / sizeof(struct iot_dump));
+        more.spans[i] = (struct iot_spans){
+            (struct iot_span *)at, .count = header->span_sizes[i] / sizeof(struct iot_span)};
+    more.dumps = (struct iot_text){at, .length = header->dumps_size};
+    more.patterns = (struct iot_text){at + header->dumps_size, .length = header->patterns_size};
+    iot_job_add(job, &more);
 }
 
-static void merge_packed(struct iot_text *out, const struct iot_text *lower,
-                         const struct iot_text *higher, const void *data)
+/* If the `count` dumps of a later process, all of one pattern, come after those that the job has of
+ * it, numbers them as the job's next, and moves them there. */
+static bool follow_on(struct iot_job *job, struct iot_dump *list, size_t count, bool job_ended)
 {
-    (void)data;
-    struct iot_job both = {0};
-    iot_job_add_packed(&both, lower);
-    iot_job_add_packed(&both, higher);
-    iot_job_pack(out, &both);
-    iot_job_free(&both);
+    const struct iot_dump *earlier = iot_job_dumps(job);
+    uint64_t last = 0;
+    uint64_t rounds = 0;
+    uint32_t repeats = 0;
+    for (const struct iot_dump *dump = earlier; dump < earlier + iot_job_dump_count(job); dump++) {
+        if (dump->pattern != list->pattern)
+            continue;
+        last = iot_max(last, dump->last);
+        repeats = (uint32_t)iot_max(repeats, dump->repeat + 1);
+        if (!(dump->flags & IOT_DUMP_NAMED))
+            rounds = iot_max(rounds, dump->number + dump->count);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!last || (!job_ended && list[i].start < last + IOT_PAUSE_NS))
+            return false;
+    for (struct iot_dump *dump = list; dump < list + count; dump++) {
+        dump->source = 0;
+        if (dump->flags & IOT_DUMP_NAMED)
+            dump->repeat += repeats;
+        else
+            dump->number += rounds;
+    }
+    iot_text_add(&job->dumps, list, count * sizeof *list);
+    return true;
 }
 
-void iot_job_reduce(struct iot_peers *peers, struct iot_job *job)
+void iot_job_add_process(struct iot_job *job, struct iot_job *later)
 {
-    if (!peers)
-        return;
-    struct iot_text packed = {0};
-    iot_job_pack(&packed, job);
-    iot_job_free(job);
-    iot_tree_reduce(peers, &packed, merge_packed, NULL);
-    if (peers->rank == 0)
-        iot_job_add_packed(job, &packed);
-    iot_text_free(&packed);
+    struct iot_dump *list = iot_job_dumps(later);
+    size_t count = iot_job_dump_count(later);
+    size_t kept = 0;
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && list[next].pattern == list[first].pattern)
+            next++;
+        if (follow_on(job, list + first, next - first, job->facts.end <= later->facts.start))
+            continue;
+        memmove(list + kept, list + first, (next - first) * sizeof *list);
+        kept += next - first;
+    }
+    later->dumps.length = kept * sizeof *list;
+    iot_job_add(job, later);
+    job->facts.ranks = 1;
+    for (size_t i = 0; i < iot_job_dump_count(job); i++)
+        iot_job_dumps(job)[i].ranks = 1;
 }
 
 void iot_job_free(struct iot_job *job)

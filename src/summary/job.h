@@ -18,6 +18,7 @@ struct iot_job_facts {
     uint64_t start;
     uint64_t end;
     uint64_t failed_calls;
+    uint64_t children; /* processes that recorded, and have no trace whatever their rank */
 };
 
 struct iot_pattern {
@@ -57,6 +58,13 @@ void iot_job_pack(struct iot_text *out, const struct iot_job *job);
 
 /* Adds other ranks. Bytes that are no packed job add nothing. */
 void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed);
+
+/* Adds another process of the job's one rank, which began no earlier. Its rounds of a pattern follow
+ * the job's if it wrote them afterwards, and are else paired with them. */
+void iot_job_add_process(struct iot_job *job, struct iot_job *later);
+
+/* Adds other ranks. */
+void iot_job_add(struct iot_job *job, const struct iot_job *more);
 
 /* Leaves the whole job in rank 0's. Collective. */
 void iot_job_reduce(struct iot_peers *peers, struct iot_job *job);

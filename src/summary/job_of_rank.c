@@ -144,7 +144,7 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
     collection.end = iot_max(collection.end, collection.start);
     job->facts =
         (struct iot_job_facts){1, collection.start - collection.offset,
-                               collection.end - collection.offset, iot_rounds_failed_calls()};
+                               collection.end - collection.offset, iot_rounds_failed_calls(), 0};
 
     add_threads(&collection);
     iot_rounds_each(add_rounds, &collection);

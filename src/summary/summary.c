@@ -1,8 +1,6 @@
 /* Making and merging summaries. */
 #include "summary/summary.h"
 
-#include "trace/naming.h"
-
 static size_t entry_size(size_t length)
 {
     return sizeof(struct iot_entry) + iot_round_to_8(length + 1);
@@ -79,17 +77,6 @@ struct iot_entry iot_entry_of_rank(unsigned cell, struct iot_figures figures, in
     };
 }
 
-void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank)
-{
-    for (size_t i = 0; i < snapshot->sum_count; i++) {
-        const struct iot_total *total = &snapshot->sums[i];
-        struct iot_entry entry = iot_entry_of_rank(total->cell, total->figures, rank);
-        if (total->name->kind == IOT_KIND_DATASET)
-            entry.kept = iot_naming_kept(total->name);
-        iot_summary_put(out, entry, total->name);
-    }
-}
-
 /* Takes `other` if it is more extreme, or as extreme and from a lower rank. */
 static bool take(struct iot_extreme *kept, struct iot_extreme other, bool greater)
 {
@@ -117,6 +104,28 @@ void iot_entry_combine(struct iot_entry *sum, const struct iot_entry *more)
     take(&sum->min_amount, more->min_amount, false);
     take(&sum->max_amount, more->max_amount, true);
     take(&sum->max_extra, more->max_extra, true);
+}
+
+void iot_entry_add_same_rank(struct iot_entry *sum, const struct iot_entry *more)
+{
+    struct iot_figures figures = {
+        sum->calls + more->calls, sum->max_time.value + more->max_time.value,
+        sum->max_extra.value + more->max_extra.value, sum->amount + more->amount};
+    uint32_t kept = sum->kept | more->kept;
+    *sum = iot_entry_of_rank(sum->cell, figures, sum->max_time.rank);
+    sum->kept = kept;
+}
+
+/* A rank's share of several ranks' figures is no longer known, so nothing can be added to it. */
+static void add_overlapping(struct iot_entry *sum, const struct iot_entry *more)
+{
+    bool single = sum->ranks == 1 && more->ranks == 1 && !sum->mixed && !more->mixed;
+    if (single && sum->max_time.rank == more->max_time.rank) {
+        iot_entry_add_same_rank(sum, more);
+        return;
+    }
+    iot_entry_combine(sum, more);
+    sum->mixed |= !single;
 }
 
 struct merger {
@@ -163,7 +172,7 @@ static void put_merged(struct merger *merger, const struct iot_entry *entry,
 void iot_summary_merge(struct iot_text *out, const struct iot_text *lower,
                        const struct iot_text *higher, const void *data)
 {
-    (void)data;
+    const bool *overlap = data;
     struct merger merger = {.out = out};
     size_t lower_offset = 0;
     size_t higher_offset = 0;
@@ -174,7 +183,7 @@ void iot_summary_merge(struct iot_text *out, const struct iot_text *lower,
         const struct iot_entry *first = order <= 0 ? one : other;
         struct iot_entry figures = *first;
         if (order == 0)
-            iot_entry_combine(&figures, other);
+            (overlap && *overlap ? add_overlapping : iot_entry_combine)(&figures, other);
         put_merged(&merger, first, figures);
         if (order <= 0)
             one = iot_summary_next(lower, &lower_offset);

@@ -44,6 +44,9 @@ void iot_summary_put(struct iot_text *out, struct iot_entry entry, const struct 
 /* Adds the figures of other ranks. */
 void iot_entry_combine(struct iot_entry *sum, const struct iot_entry *more);
 
+/* Adds more figures of the one rank that `sum` has. */
+void iot_entry_add_same_rank(struct iot_entry *sum, const struct iot_entry *more);
+
 /* The entry of one rank's figures. */
 struct iot_entry iot_entry_of_rank(unsigned cell, struct iot_figures figures, int64_t rank);
 
@@ -51,7 +54,8 @@ struct iot_entry iot_entry_of_rank(unsigned cell, struct iot_figures figures, in
 void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank);
 
 /* Keeps the first IOT_NAME_CAP names, which are therefore complete however the merges are grouped,
- * and adds up the rest as "(other)". */
+ * and adds up the rest as "(other)". `data` is NULL, or points to a bool: whether a rank may be in
+ * both. */
 iot_merge_fn iot_summary_merge;
 
 /* How long, in nanoseconds, the rank with the summary `own` seems to have delayed the others. */

@@ -1,5 +1,6 @@
 /* Summaries as summary.csv and ranks.csv. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "summary/summary_csv.h"
 
@@ -159,14 +160,34 @@ void iot_job_csv(struct iot_text *out, const struct iot_job *job,
     rows[5].count = job->facts.failed_calls;
     for (size_t i = 0; i < IOT_COUNT(rows); i++)
         put_job_row(out, rows[i]);
+    struct job_row children = job_row("job", "", "children", ranks, 0);
+    children.calls = job->facts.children;
+    if (children.calls)
+        put_job_row(out, children);
     for (size_t i = 0; i < iot_job_dump_count(job); i++)
         put_dump(out, job, &iot_job_dumps(job)[i]);
 }
 
+/* A name may hold such a line, but the job's rows come after all names. */
+struct iot_extent iot_summary_csv_extent(const struct iot_text *csv)
+{
+    static const char key[] = "\njob,,total,1,0,";
+    const char *row = NULL;
+    for (const char *at = iot_text_string(csv); (at = strstr(at, key)); at++)
+        row = at + strlen(key);
+    const char *end = row ? strchr(row, '\n') : NULL;
+    const char *comma = end ? memrchr(row, ',', (size_t)(end - row)) : NULL;
+    if (!comma)
+        return (struct iot_extent){0};
+    char *point = NULL;
+    struct iot_extent extent = {strtoull(row, NULL, 10),
+                                strtoull(comma + 1, &point, 10) * IOT_NS_PER_S};
+    extent.end += *point == '.' ? strtoull(point + 1, NULL, 10) : 0;
+    return extent;
+}
+
 void iot_summary_rank_csv(struct iot_text *out, const struct iot_text *own, int rank)
 {
-    if (rank == 0)
-        iot_text_put(out, "rank,kind,name,phase,calls,bytes,count,seconds\n");
     size_t offset = 0;
     for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(own, &offset));) {
         iot_text_printf(out, "%d,", rank);

@@ -12,7 +12,18 @@ void iot_summary_csv(struct iot_text *out, const struct iot_text *summary);
 void iot_job_csv(struct iot_text *out, const struct iot_job *job,
                  const struct iot_job_figures *figures);
 
-/* One rank's rows of ranks.csv, which on rank 0 follow its header. */
+/* How many ranks a summary covers, and up to when. */
+struct iot_extent {
+    uint64_t ranks;
+    uint64_t end;
+};
+
+/* Zeros if the text has no rows of the job's. */
+struct iot_extent iot_summary_csv_extent(const struct iot_text *csv);
+
+#define IOT_RANKS_CSV_HEADER "rank,kind,name,phase,calls,bytes,count,seconds\n"
+
+/* One rank's rows of ranks.csv. */
 void iot_summary_rank_csv(struct iot_text *out, const struct iot_text *own, int rank);
 
 #endif

@@ -65,6 +65,8 @@ enum iot_mpi_category {
         IOT_MPI_CATEGORIES
 };
 
+extern IOT_HIDDEN const char *const iot_mpi_categories[IOT_MPI_CATEGORIES];
+
 /* Starts timing an MPI call. Returns its depth among the thread's open calls, or 0 when it is not
  * counted, as when it is nested in another; else iotimes_module_mpi_leave() must follow. */
 IOT_MODULE_API int iotimes_module_mpi_enter(enum iot_mpi_category category);

@@ -1,0 +1,158 @@
+/* A rank's processes are added up first, in the order in which they began, and then the ranks. */
+#include "node/adding.h"
+
+#include "core/sort.h"
+#include "summary/summary_csv.h"
+#include "summary/tally_text.h"
+
+struct copy {
+    struct iot_seat seat;
+    uint32_t index;
+};
+
+static int in_order(const void *left, const void *right)
+{
+    const struct iot_seat *one = left;
+    const struct iot_seat *other = right;
+    int order = iot_compare((unsigned)one->rank, (unsigned)other->rank);
+    if (!order)
+        order = iot_compare(one->use == IOT_SEAT_ROOT, other->use == IOT_SEAT_ROOT);
+    return order ? order : iot_compare(one->start, other->start);
+}
+
+/* With a rank, only its recorders that have ended. A seat that has died is marked so first. */
+static size_t copy_seats(struct iot_text *list, struct iot_board *board, int rank)
+{
+    if (!iot_board_lock(board)) {
+        list->failed = true;
+        return 0;
+    }
+    IOT_EACH_SEAT (seat, board) {
+        if (seat->use == IOT_SEAT_FREE || seat->use == IOT_SEAT_STANDBY ||
+            (rank >= 0 && (seat->rank != rank || seat->use != IOT_SEAT_RECORDER)))
+            continue;
+        if (!iot_board_is_alive(board, seat) || rank < 0)
+            iot_text_add(list, &(struct copy){*seat, (uint32_t)(seat - board->seats)},
+                         sizeof(struct copy));
+    }
+    iot_board_unlock(board);
+    size_t count = list->length / sizeof(struct copy);
+    iot_sort(list->data, count, sizeof(struct copy), in_order);
+    return count;
+}
+
+/* A process that has handed over nothing yet, or a root, has only its time. */
+static struct iot_tally bare_tally(const struct iot_seat *seat, int64_t clock_offset)
+{
+    uint64_t start = seat->start - (uint64_t)clock_offset;
+    uint64_t length = iot_excess(seat->end, seat->start);
+    struct iot_tally tally = {.job.facts = {1, start, start + length, 0, 0}};
+    struct iot_rank rank = {(uint64_t)seat->rank, .times = {length}};
+    iot_text_add(&tally.ranks, &rank, sizeof rank);
+    return tally;
+}
+
+/* A worker that its parent has ended by a signal has only done as it was told. */
+static void describe(struct iot_rank *rank, const struct iot_seat *seat, bool root_died)
+{
+    bool alive = seat->ending == IOT_UNENDED;
+    bool is_root = seat->use == IOT_SEAT_ROOT;
+    rank->rank = (uint64_t)seat->rank;
+    rank->size = iot_max(rank->size, (uint64_t)seat->size);
+    rank->origin = seat->origin;
+    rank->flags |= seat->flags | (alive && !is_root ? IOT_RANK_BUSY : 0);
+    rank->pid = alive ? (uint64_t)seat->pid : 0;
+    rank->born = alive ? seat->born : 0;
+    if (seat->ending == IOT_DIED ? !is_root && (seat->essential || root_died) : seat->leads)
+        rank->ending = iot_max(rank->ending, seat->ending);
+}
+
+static struct iot_tally read_seat(struct iot_board *board, const struct copy *copy,
+                                  int64_t clock_offset, bool root_died)
+{
+    const struct iot_seat *seat = &copy->seat;
+    struct iot_text text = {.failed = !iot_board_lock(board)};
+    if (!text.failed) {
+        iot_board_get(board, &board->seats[copy->index], &text);
+        iot_board_unlock(board);
+    }
+    struct iot_tally tally = {0};
+    if (!text.data || !iot_tally_read(&tally, text.data))
+        tally = bare_tally(seat, clock_offset);
+    tally.ranks.failed |= text.failed;
+    iot_text_free(&text);
+    if (seat->use != IOT_SEAT_EARLIER && iot_tally_count(&tally))
+        describe(iot_tally_ranks(&tally), seat, root_died);
+    return tally;
+}
+
+/* A root that records has its own time, which may be on the program's clock. */
+static struct iot_tally add_rank(struct iot_board *board, const struct copy *list, size_t count,
+                                 int64_t clock_offset)
+{
+    const struct iot_seat *last = &list[count - 1].seat;
+    bool root_died = last->use == IOT_SEAT_ROOT && last->ending == IOT_DIED;
+    bool root_records = false;
+    struct iot_tally sum = {0};
+    for (const struct copy *copy = list; copy < list + count; copy++) {
+        struct iot_tally more = read_seat(board, copy, clock_offset, root_died);
+        if (copy->seat.use == IOT_SEAT_ROOT && root_records && iot_tally_count(&more))
+            iot_tally_add_rank(iot_tally_ranks(&sum), iot_tally_ranks(&more));
+        else
+            iot_tally_add(&sum, &more);
+        iot_tally_free(&more);
+        root_records |= copy->seat.pid == last->pid && copy->seat.first && iot_tally_count(&sum);
+    }
+    return sum;
+}
+
+static void list_rank(struct iot_tally *tally, int rank)
+{
+    struct iot_text summary = {0};
+    struct iot_text rows = {0};
+    iot_tally_summary(&summary, tally);
+    iot_summary_rank_csv(&rows, &summary, rank);
+    iot_tally_list(tally, (uint64_t)rank, rows.data, rows.length);
+    tally->listing.failed |= summary.failed || rows.failed;
+    iot_text_free(&rows);
+    iot_text_free(&summary);
+}
+
+struct iot_tally iot_adding_all(struct iot_board *board, int64_t clock_offset)
+{
+    struct iot_text copies = {0};
+    size_t count = copy_seats(&copies, board, -1);
+    const struct copy *list = (const struct copy *)copies.data;
+    struct iot_pile pile = {0};
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && list[next].seat.rank == list[first].seat.rank)
+            next++;
+        struct iot_tally rank = add_rank(board, list + first, next - first, clock_offset);
+        if (IOT_GET(board->per_rank) && list[first].seat.rank >= 0)
+            list_rank(&rank, list[first].seat.rank);
+        iot_pile_add(&pile, &rank);
+    }
+    struct iot_tally sum = iot_pile_sum(&pile);
+    sum.ranks.failed |= copies.failed;
+    iot_text_free(&copies);
+    return sum;
+}
+
+void iot_adding_ended(struct iot_board *board, int rank)
+{
+    struct iot_text copies = {0};
+    size_t count = copy_seats(&copies, board, rank);
+    const struct copy *list = (const struct copy *)copies.data;
+    struct iot_tally sum = count > 1 ? add_rank(board, list, count, 0) : (struct iot_tally){0};
+    struct iot_text text = {0};
+    iot_tally_write(&text, &sum);
+    if (count > 1 && iot_board_lock(board)) {
+        if (iot_board_put(board, &board->seats[list->index], &text))
+            for (size_t i = 1; i < count; i++)
+                iot_board_vacate(board, &board->seats[list[i].index]);
+        iot_board_unlock(board);
+    }
+    iot_text_free(&text);
+    iot_tally_free(&sum);
+    iot_text_free(&copies);
+}

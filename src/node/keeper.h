@@ -1,0 +1,39 @@
+/* Keeping a node's file. One process of the board does that at a time, on its background thread,
+ * and any other can take over. */
+#ifndef IOT_KEEPER_H
+#define IOT_KEEPER_H
+
+#include "node/board.h"
+#include "node/file.h"
+
+/* Starts with its first two members set. */
+struct iot_keeper {
+    struct iot_board *board;
+    const struct iot_identity *identity;
+    int64_t clock_offset;
+    bool quiet; /* the process has no file of its own, so another one will tell of trouble */
+    bool failed;
+    struct iot_text folder;
+    struct iot_file file; /* kept open for its lock */
+    enum { IOT_LOCKS_UNKNOWN, IOT_LOCKS_SEEN, IOT_LOCKS_UNSEEN } locks;
+};
+
+/* The run's folder, which the first to ask enters for the whole node; or NULL. */
+const char *iot_keeper_folder(struct iot_keeper *keeper);
+
+/* Writes the file if something has changed and it is time. */
+void iot_keeper_tend(struct iot_keeper *keeper);
+
+/* The same for a process that is about to go while nobody else could: it may run a few writes ahead
+ * of the node's pace. */
+void iot_keeper_save(struct iot_keeper *keeper);
+
+/* These two need the board's `disk`. A file that is `hidden` is that of a node on which all is over.
+ */
+bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, bool hidden);
+void iot_keeper_remove(struct iot_keeper *keeper);
+
+/* For `iotimes run`: a `has_room` that goes by the node's file, and changes nothing. */
+bool iot_keeper_has_room(const char *folder, void *entrant);
+
+#endif

@@ -1,0 +1,412 @@
+/* Taking a seat, handing over tallies, and leaving. */
+#include "node/member.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "core/proc.h"
+#include "core/signals.h"
+#include "core/warn.h"
+#include "core/worker.h"
+#include "node/adding.h"
+#include "node/alignment.h"
+#include "node/pace.h"
+#include "summary/folding.h"
+#include "summary/position.h"
+#include "summary/tally_text.h"
+
+enum { ANCESTORS = 16, MILESTONE_SHARE = 20, USUAL_SHARE = 200, ALLOWANCE_MS = 20 };
+
+static struct iot_keeper keeper;
+static struct iot_seat *root_seat;
+static struct iot_seat *own_seat;
+static bool sharing;
+static uint64_t ready;
+
+static struct handing {
+    pthread_mutex_t lock;
+    uint64_t mark;
+    uint64_t at;   /* when it was done last, */
+    uint64_t cost; /* and what that took */
+    uint64_t paid_until;
+} handing = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool is_family(const struct iot_seat *seat, const struct iot_identity *identity)
+{
+    return seat->use != IOT_SEAT_FREE && seat->origin == identity->origin &&
+           seat->place == identity->place;
+}
+
+/* A board that has this rank from another origin is that of the launch's previous run. */
+static bool has_room(struct iot_board *board, const struct iot_identity *identity)
+{
+    IOT_EACH_SEAT (seat, board)
+        if (seat->use != IOT_SEAT_FREE && seat->place == identity->place && seat->place >= 0 &&
+            seat->origin != identity->origin)
+            return false;
+    return true;
+}
+
+static struct iot_seat *sit(struct iot_board *board, const struct iot_identity *identity,
+                            enum iot_seat_use use)
+{
+    struct iot_seat *seat = iot_board_seat(board);
+    if (seat)
+        *seat = (struct iot_seat){use,
+                                  .pid = getpid(),
+                                  .born = iot_proc_read(getpid(), 0).born,
+                                  .rank = identity->rank,
+                                  .size = identity->size,
+                                  .place = identity->place,
+                                  .flags = identity->inner ? IOT_RANK_INNER : 0,
+                                  .origin = identity->origin,
+                                  .launch = identity->launch,
+                                  .start = iot_clock_system()};
+    return seat;
+}
+
+/* After an exec, the seats of the program that the process was are still there. */
+static bool sit_as_root(struct iot_board *board, void *data)
+{
+    const struct iot_identity *identity = data;
+    if (!has_room(board, identity))
+        return false;
+    IOT_EACH_SEAT (seat, board) {
+        if (!is_family(seat, identity) || seat->pid != getpid())
+            continue;
+        if (seat->use == IOT_SEAT_ROOT)
+            root_seat = seat;
+        else if (seat->ending == IOT_UNENDED || seat->ending == IOT_DIED)
+            seat->ending = IOT_EXITED;
+    }
+    root_seat = root_seat ? root_seat : sit(board, identity, IOT_SEAT_ROOT);
+    return root_seat;
+}
+
+void iot_member_hold(const struct iot_identity *identity)
+{
+    keeper.board = iot_board_attach(identity, sit_as_root, (void *)identity);
+}
+
+struct search {
+    struct iot_identity *identity;
+    int ancestors[ANCESTORS];
+};
+
+static bool has_parent(struct iot_board *board, void *data)
+{
+    struct search *search = data;
+    struct iot_identity *identity = search->identity;
+    IOT_EACH_SEAT (seat, board) {
+        if (seat->use != IOT_SEAT_RECORDER || seat->launch != identity->launch)
+            continue;
+        for (int i = 0, pid = getppid(); i < ANCESTORS && pid > 1; i++) {
+            if (pid == seat->pid && iot_board_is_alive(board, seat)) {
+                identity->name = board->name;
+                (void)snprintf(identity->output, sizeof identity->output, "%s", board->output);
+                identity->origin = seat->origin;
+                identity->place = seat->place;
+                identity->size = seat->size;
+                return true;
+            }
+            pid = search->ancestors[i] = search->ancestors[i] ? search->ancestors[i] : iot_proc_read(pid, 0).parent;
+        }
+    }
+    return false;
+}
+
+void iot_member_find_parent(struct iot_identity *identity)
+{
+    struct iot_board *board = iot_board_find(has_parent, &(struct search){identity, {0}});
+    identity->child = board;
+    identity->head = !board;
+    iot_board_detach(board);
+}
+
+/* A rank has one program at a time. Only that knows how MPI has numbered the ranks. */
+static bool sit_as_member(struct iot_board *board, void *data)
+{
+    struct iot_identity *identity = data;
+    if (!has_room(board, identity))
+        return false;
+    IOT_EACH_SEAT (seat, board)
+        identity->child |=
+            is_family(seat, identity) && seat->leads && iot_board_is_alive(board, seat);
+    IOT_EACH_SEAT (seat, board) {
+        if (is_family(seat, identity) && identity->with_mpi && !identity->child)
+            seat->rank = identity->rank;
+        else if (is_family(seat, identity))
+            identity->rank = seat->rank;
+    }
+    own_seat = sit(board, identity, IOT_SEAT_STANDBY);
+    if (!own_seat)
+        return true;
+    own_seat->leads = !identity->child;
+    own_seat->essential =
+        identity->head || (own_seat->leads && (identity->with_mpi || identity->inner));
+    return true;
+}
+
+static void end_seat(struct iot_seat *seat, enum iot_ending ending, uint64_t flags)
+{
+    if (!seat || seat->ending != IOT_UNENDED)
+        return;
+    seat->flags |= flags;
+    seat->end = iot_clock_system();
+    seat->ending = ending;
+    keeper.board->changes++;
+}
+
+void iot_member_join(struct iot_identity *identity, bool shares, bool per_rank)
+{
+    struct iot_board *board = keeper.board;
+    ready = iot_alignment_now();
+    bool seated = false;
+    if (board && iot_board_lock(board)) {
+        seated = iot_board_is_of(board, identity) && sit_as_member(board, identity);
+        if (!seated && root_seat)
+            iot_board_vacate(board, root_seat);
+        iot_board_unlock(board);
+    }
+    if (!seated) {
+        root_seat = NULL;
+        iot_board_detach(board);
+        board = iot_board_attach(identity, sit_as_member, identity);
+    }
+    keeper = (struct iot_keeper){board, identity, .clock_offset = identity->clock_offset};
+    sharing = shares && own_seat;
+    if (board && per_rank)
+        IOT_SET(board->per_rank, true);
+    if (shares && !board)
+        iot_warn_memory("the summary leaves out this process");
+    else if (shares && !own_seat)
+        iot_warn("the summary leaves out this process: the run has %d on this node already",
+                 IOT_SEATS);
+}
+
+void iot_member_begin(void)
+{
+    if (!own_seat || !iot_board_lock(keeper.board))
+        return;
+    own_seat->use = IOT_SEAT_RECORDER;
+    iot_board_unlock(keeper.board);
+}
+
+void iot_member_forget(void)
+{
+    root_seat = own_seat = NULL;
+    sharing = false;
+    handing = (struct handing){.lock = PTHREAD_MUTEX_INITIALIZER};
+}
+
+static bool has_children(void)
+{
+    siginfo_t child = {0};
+    return syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, NULL) == 0 &&
+           !child.si_pid;
+}
+
+bool iot_member_has_company(void)
+{
+    if (!own_seat || !iot_board_lock(keeper.board))
+        return false;
+    bool company = !keeper.identity->head;
+    IOT_EACH_SEAT (seat, keeper.board)
+        company |= seat != own_seat && seat != root_seat && is_family(seat, keeper.identity);
+    iot_board_unlock(keeper.board);
+    return company;
+}
+
+struct iot_keeper *iot_member_keeper(void)
+{
+    return sharing ? &keeper : NULL;
+}
+
+int64_t iot_member_clock_offset(void)
+{
+    const struct iot_identity *identity = keeper.identity;
+    return identity->connected || !keeper.board ? identity->clock_offset
+                                                : iot_alignment_offset(keeper.board);
+}
+
+/* A board that is full still has room for the sums of each kind. */
+static void put_tally(struct iot_tally *tally)
+{
+    bool fits = false;
+    for (int attempt = 0; attempt < 2 && !fits && !iot_tally_failed(tally); attempt++) {
+        if (attempt) {
+            IOT_WARN_ONCE("the memory that this node's ranks share is full, so the summary has "
+                          "this process's totals as (other)");
+            iot_summary_forget_names(&tally->summary);
+        }
+        struct iot_text text = {0};
+        iot_tally_write(&text, tally);
+        tally->ranks.failed = text.failed;
+        if (iot_board_lock(keeper.board)) {
+            fits = iot_board_put(keeper.board, own_seat, &text);
+            iot_board_unlock(keeper.board);
+        }
+        iot_text_free(&text);
+    }
+    if (!fits)
+        iot_warn_memory("the summary lacks this process's latest totals");
+}
+
+/* Needs the lock of `handing`. The program's own clock is never called from here. */
+static void hand_over(bool last)
+{
+    int64_t offset = iot_member_clock_offset();
+    uint64_t mark = iot_position_fine_mark() + (uint64_t)offset;
+    if (mark == handing.mark && handing.at && !last)
+        return;
+    uint64_t before = iot_clock_monotonic();
+    struct iot_snapshot snapshot;
+    iot_snapshot_take_at(&snapshot, (struct iot_moment){iot_clock_peek(), iot_clock_rate()});
+    struct iot_tally tally = {0};
+    iot_tally_of_process(&tally, &snapshot, keeper.identity->rank, offset);
+    iot_snapshot_free(&snapshot);
+    tally.job.facts.children = keeper.identity->child;
+    put_tally(&tally);
+    iot_tally_free(&tally);
+    handing.mark = mark;
+    handing.at = iot_clock_monotonic();
+    handing.cost = handing.at - before;
+}
+
+void iot_member_hand_over(bool milestone)
+{
+    static _Atomic uint64_t usual_from;
+    uint64_t now = iot_clock_monotonic();
+    if (!sharing || (!milestone && now < IOT_GET(usual_from)) || iot_mode_in_child())
+        return;
+    int saved = errno;
+    sigset_t previous;
+    iot_signals_hold(&previous);
+    pthread_mutex_lock(&handing.lock);
+    if (own_seat && handing.paid_until <= now + MILESTONE_SHARE * ALLOWANCE_MS * IOT_NS_PER_MS) {
+        hand_over(false);
+        handing.paid_until = iot_max(handing.paid_until, now) + MILESTONE_SHARE * handing.cost;
+    }
+    IOT_SET(usual_from, now + USUAL_SHARE * handing.cost);
+    pthread_mutex_unlock(&handing.lock);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    errno = saved;
+}
+
+void iot_member_settle(bool quiet)
+{
+    keeper.quiet = quiet;
+    if (!own_seat)
+        return;
+    if (iot_worker_has_thread() && iot_board_lock(keeper.board)) {
+        own_seat->thread = (int)syscall(SYS_gettid);
+        iot_board_unlock(keeper.board);
+    }
+    if (!sharing)
+        return;
+    iot_alignment_settle(&keeper, ready);
+    if (!keeper.identity->head && iot_board_take_disk(keeper.board, 0)) {
+        iot_adding_ended(keeper.board, keeper.identity->rank);
+        iot_board_drop_disk(keeper.board);
+    }
+}
+
+static bool is_keeper(void)
+{
+    struct iot_board *board = keeper.board;
+    int own = (int)(own_seat - board->seats) + 1;
+    if (board->keeper == own && keeper.failed)
+        board->keeper = 0;
+    if (board->keeper != own && !keeper.failed && iot_board_lock(board)) {
+        const int holder = board->keeper;
+        if (!holder || board->seats[holder - 1].use != IOT_SEAT_RECORDER ||
+            !iot_board_is_alive(board, &board->seats[holder - 1]))
+            board->keeper = own;
+        iot_board_unlock(board);
+    }
+    return board->keeper == own;
+}
+
+/* Twice in each of the node's periods is enough, but a child may go at any moment. */
+static bool is_due(void)
+{
+    uint64_t wait = own_seat->essential ? iot_max(IOT_GET(keeper.board->period), IOT_LEAST_PERIOD_NS) / 3 : 0;
+    wait = iot_max(wait, iot_min(USUAL_SHARE * handing.cost, 2 * IOT_NS_PER_S));
+    return iot_clock_monotonic() - handing.at >= wait;
+}
+
+void iot_member_tend(bool now)
+{
+    static uint64_t looked_at;
+    if (!sharing || !(now || iot_worker_has_thread()))
+        return;
+    keeper.clock_offset = iot_member_clock_offset();
+    pthread_mutex_lock(&handing.lock);
+    if (now || is_due())
+        hand_over(false);
+    pthread_mutex_unlock(&handing.lock);
+    uint64_t time = iot_clock_monotonic();
+    if (now) {
+        iot_keeper_save(&keeper);
+    } else if (time - looked_at >= iot_min(IOT_GET(keeper.board->period) / 4, IOT_NS_PER_S)) {
+        looked_at = time;
+        if (is_keeper())
+            iot_keeper_tend(&keeper);
+    }
+}
+
+struct company {
+    bool recording, waiting;
+};
+
+static struct company give_up_seats(enum iot_ending ending, bool summed)
+{
+    struct iot_board *board = keeper.board;
+    uint64_t flags = !keeper.identity->head ? 0
+                     : has_children()       ? IOT_RANK_OVER | IOT_RANK_OUTLIVED
+                                            : IOT_RANK_OVER;
+    if (!iot_board_lock(board))
+        return (struct company){true, true};
+    struct iot_seat *seats[] = {own_seat, root_seat};
+    for (size_t i = 0; i < IOT_COUNT(seats); i++) {
+        if (seats[i])
+            seats[i]->summed = summed;
+        end_seat(seats[i], ending, flags);
+    }
+    struct company company = {iot_board_has_alive(board, IOT_SEAT_RECORDER), true};
+    company.waiting = company.recording || iot_board_has_alive(board, IOT_SEAT_ROOT) ||
+                      iot_board_has_alive(board, IOT_SEAT_STANDBY);
+    iot_board_unlock(board);
+    /* An ended seat may be added to another, and given away. */
+    own_seat = root_seat = NULL;
+    return company;
+}
+
+bool iot_member_release(const struct iot_identity *identity)
+{
+    bool shares = sharing || (root_seat && iot_settings.log >= IOT_LOG_TOTALS);
+    if (!own_seat && !root_seat)
+        return false;
+    keeper.identity = identity;
+    bool last = !give_up_seats(IOT_EXITED, false).waiting;
+    sharing = shares && last && (keeper.board->seat_count > 1 || identity->under_run);
+    return sharing;
+}
+
+bool iot_member_leave(enum iot_ending ending, bool summed)
+{
+    if (!own_seat)
+        return sharing;
+    keeper.clock_offset = iot_member_clock_offset();
+    pthread_mutex_lock(&handing.lock);
+    if (sharing && !summed)
+        hand_over(true);
+    struct company company = give_up_seats(ending, summed);
+    pthread_mutex_unlock(&handing.lock);
+    if (sharing && company.waiting && !company.recording && !summed)
+        iot_keeper_save(&keeper);
+    return sharing && !company.waiting;
+}

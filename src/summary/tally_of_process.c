@@ -1,0 +1,48 @@
+/* Collects this process's tally. */
+#include "summary/folding.h"
+#include "summary/position.h"
+#include "trace/naming.h"
+
+void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank)
+{
+    for (size_t i = 0; i < snapshot->sum_count; i++) {
+        const struct iot_total *total = &snapshot->sums[i];
+        struct iot_entry entry = iot_entry_of_rank(total->cell, total->figures, rank);
+        if (total->name->kind == IOT_KIND_DATASET)
+            entry.kept = iot_naming_kept(total->name);
+        iot_summary_put(out, entry, total->name);
+    }
+}
+
+static void find_position(struct iot_position *position, const struct iot_job *job,
+                          int64_t clock_offset)
+{
+    struct iot_dial dial = {0};
+    iot_position_find(position);
+    uint64_t *times[] = {&position->since, &position->mpi_since};
+    for (size_t i = 0; i < IOT_COUNT(times); i++)
+        *times[i] = *times[i] ? iot_dial_read(&dial, *times[i]) - (uint64_t)clock_offset : 0;
+    position->since = iot_max(position->since, job->facts.start);
+}
+
+void iot_tally_of_process(struct iot_tally *tally, const struct iot_snapshot *snapshot, int rank,
+                          int64_t clock_offset)
+{
+    iot_text_add(&tally->ranks, &(struct iot_rank){(uint64_t)rank, .flags = IOT_RANK_RECORDED},
+                 sizeof(struct iot_rank));
+    tally->ranks.failed |= !snapshot->count;
+    if (tally->ranks.failed)
+        return;
+    iot_job_of_rank(&tally->job, snapshot->moment, rank, clock_offset);
+    iot_tally_measure(tally);
+    struct iot_rank *own = iot_tally_ranks(tally);
+    own->times[IOT_RUN_TOTAL] = iot_snapshot_find(snapshot, IOT_KIND_RUN, "", IOT_RUN_TOTAL).time;
+    own->steps = iot_snapshot_find(snapshot, IOT_KIND_STEP, "step", 0).calls;
+    find_position(&own->position, &tally->job, clock_offset);
+
+    struct iot_snapshot rest = *snapshot;
+    for (; rest.sum_count && rest.sums->name->kind == IOT_KIND_RUN; rest.sum_count--)
+        rest.sums++;
+    iot_summary_of_rank(&tally->summary, &rest, rank);
+    iot_folding_of_rank(&tally->summary);
+}
