@@ -3,14 +3,14 @@ FAULT_TESTS = tests/faults/killed.sh tests/faults/pressure.sh tests/faults/resou
     tests/faults/forks.sh tests/faults/order.sh tests/faults/folders.sh tests/faults/clocks.sh \
     tests/faults/stalls.sh tests/faults/many-ranks.sh tests/faults/property.sh \
     tests/faults/fuzzed.sh tests/faults/scale.sh tests/faults/interrupted.sh \
-    tests/faults/schedules.sh
+    tests/faults/schedules.sh tests/faults/handlers.sh
 TESTS += $(FAULT_TESTS)
 EXTRA_DIST += $(FAULT_TESTS) tests/faults/lib.sh tests/faults/audit.awk tests/faults/agree.awk \
     tests/faults/fuzz_settings.txt tests/faults/fuzz_summary.txt
 
 if ENABLED
 FAULT_WRAPS = -Wl,--wrap=mkdir,--wrap=openat,--wrap=write,--wrap=close \
-    -Wl,--wrap=realpath,--wrap=__realpath_chk,--wrap=pthread_create,--wrap=clock_gettime \
+    -Wl,--wrap=readlink,--wrap=pthread_create,--wrap=clock_gettime \
     -Wl,--wrap=iot_alloc,--wrap=iot_grow,--wrap=iot_free
 
 check_LTLIBRARIES += tests/faults/libjob.la
@@ -19,7 +19,7 @@ tests_faults_libjob_la_SOURCES = tests/faults/job.c tests/faults/job.h tests/fau
 
 # The job on the library as it is installed; and on a copy with faults, without and with MPI.
 check_PROGRAMS += tests/faults/job tests/faults/faulty-job
-tests_faults_job_SOURCES =
+tests_faults_job_SOURCES = tests/faults/no_malloc.c
 tests_faults_job_LDFLAGS = -no-install
 tests_faults_job_LDADD = tests/faults/libjob.la libiotimes.la
 tests_faults_faulty_job_SOURCES = tests/faults/inject.c

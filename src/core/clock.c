@@ -2,7 +2,6 @@
 #include "core/clock.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -10,6 +9,7 @@
 #include <iotimes.h>
 
 #include "core/settings.h"
+#include "core/signals.h"
 #include "core/text.h"
 #include "core/warn.h"
 
@@ -122,8 +122,8 @@ uint64_t iot_clock_head_start(void)
 
 void iot_clock_start(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start);
+    static struct iot_once once;
+    iot_signals_once(&once, start);
 }
 
 bool iot_clock_started(void)

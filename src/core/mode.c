@@ -106,8 +106,8 @@ static void start(void)
 
 void iot_mode_start(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct iot_once once;
     int saved = errno;
-    pthread_once(&once, start);
+    iot_signals_once(&once, start);
     errno = saved;
 }

@@ -168,6 +168,10 @@ static void warn_of_drop(const struct iot_channel *channel)
     if (channel->flow == IOT_FLOW_HOLD && IOT_GET(channel->blocks) >= IOT_HOLD_BLOCKS)
         IOT_WARN_ONCE("events are dropped, because iotimes_init has not been called yet and "
                       "there is no more room to keep them");
+    else if (iot_worker_stalled() && iot_worker_locked_out())
+        IOT_WARN_ONCE("the thread that writes into %.1500s waits for a lock and a buffer is full, "
+                      "so events are dropped and counted until it goes on; totals stay exact",
+                      iot_warn_folder());
     else if (iot_worker_stalled())
         IOT_WARN_ONCE("the disk under %.1500s has stalled and a buffer is full, so events are "
                       "dropped and counted until it recovers; totals stay exact",

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/base.h"
+static atomic_bool end_in_handler;
 
 void iot_signals_hold(sigset_t *previous)
 {
@@ -16,6 +16,41 @@ void iot_signals_hold(sigset_t *previous)
     for (size_t i = 0; i < IOT_COUNT(crashes); i++)
         sigdelset(&held, crashes[i]);
     pthread_sigmask(SIG_BLOCK, &held, previous);
+}
+
+void iot_signals_once(struct iot_once *once, void (*body)(void))
+{
+    if (atomic_load_explicit(&once->done, memory_order_acquire))
+        return;
+    sigset_t previous;
+    iot_signals_hold(&previous);
+    pthread_once(&once->control, body);
+    atomic_store(&once->done, true);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+}
+
+/* A handler runs with its signal blocked. One with SA_NODEFER leaves no such sign, so that it
+ * merely exists has to do. The flags tell of a handler even after it has put the default back. */
+void iot_signals_note_end(bool exiting)
+{
+    int saved = errno;
+    sigset_t blocked;
+    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
+    bool found = false;
+    for (int number = 1; number < NSIG && !found; number++) {
+        struct sigaction action;
+        bool is_blocked = sigismember(&blocked, number) == 1;
+        if ((is_blocked || exiting) && sigaction(number, NULL, &action) == 0)
+            found = is_blocked ? action.sa_handler != SIG_DFL || action.sa_flags != 0
+                               : (action.sa_flags & SA_NODEFER) != 0;
+    }
+    atomic_store(&end_in_handler, found);
+    errno = saved;
+}
+
+bool iot_signals_end_in_handler(void)
+{
+    return atomic_load(&end_in_handler);
 }
 
 ssize_t iot_signals_write(int fd, const void *data, size_t size)

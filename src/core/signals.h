@@ -2,11 +2,32 @@
 #ifndef IOT_SIGNALS_H
 #define IOT_SIGNALS_H
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/types.h>
 
+#include "core/base.h"
+
 /* Holds back, on this thread, every signal but those of a crash, until `previous` is restored. */
 void iot_signals_hold(sigset_t *previous);
+
+/* Static, and zeroed. */
+struct iot_once {
+    pthread_once_t control;
+    atomic_bool done;
+};
+
+/* Like pthread_once, but no signal handler can come to wait for the call that it has interrupted.
+ */
+void iot_signals_once(struct iot_once *once, void (*body)(void));
+
+/* For the thread that is about to end the run: looks whether it seems to be in a signal handler.
+ * When the process is `exiting`, a weaker sign will do. */
+void iot_signals_note_end(bool exiting);
+
+/* What that found. A handler may have interrupted malloc or the loader, so then no thread of the
+ * library may start or join another, open a library, or make stdio allocate. */
+bool iot_signals_end_in_handler(void);
 
 /* Like write(), but a closed pipe or the file-size limit is only an error, and raises no signal
  * that would end the program. It is not interrupted either. */

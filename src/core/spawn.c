@@ -2,6 +2,7 @@
  * so that neither a fork nor an exit() from a signal handler can find anything locked. */
 #include "core/spawn.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
@@ -13,9 +14,11 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/parse.h"
+#include "core/signals.h"
 
-enum { CHANGE = 1 << 8, STATE_FIELD = 3, THREADS_FIELD = 20 };
+enum { CHANGE = 1 << 8, STATE_FIELD = 3, THREADS_FIELD = 20, JOIN_MS = 1000 };
 
 /* The running helpers, plus CHANGE for each that has started or ended. */
 static atomic_uint census;
@@ -44,6 +47,8 @@ static void *run_helper(void *data)
     atomic_fetch_add(&census, CHANGE + 1);
     helper->body();
     atomic_fetch_add(&census, CHANGE - 1);
+    atomic_store(&helper->running, 0);
+    iot_wake(&helper->running);
     return NULL;
 }
 
@@ -74,30 +79,39 @@ static int start_without_signals(pthread_t *thread, void *(*body)(void *), void 
 
 int iot_spawn(struct iot_helper *helper)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, make_starter_key);
+    if (iot_signals_end_in_handler())
+        return ECANCELED;
+    static struct iot_once once;
+    iot_signals_once(&once, make_starter_key);
     if (!is_helper && !IOT_GET(starter_gone) && pthread_setspecific(starter_key, helper) != 0)
         note_starter_gone(NULL);
+    atomic_store(&helper->running, 1);
     return start_without_signals(&helper->thread, run_helper, helper);
 }
 
 void iot_spawn_join(struct iot_helper *helper)
 {
+    if (iot_signals_end_in_handler()) {
+        uint64_t until = iot_clock_monotonic() + JOIN_MS * IOT_NS_PER_MS;
+        while (atomic_load(&helper->running) && iot_clock_monotonic() < until)
+            iot_sleep_on(&helper->running, 1, JOIN_MS);
+        return;
+    }
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += 1;
+    deadline.tv_sec += JOIN_MS / 1000;
     if (pthread_timedjoin_np(helper->thread, NULL, &deadline) != 0)
         pthread_detach(helper->thread);
 }
 
-/* The kernel's line about a thread. It is read without allocating. */
+/* One of the kernel's lines about a thread. It is read without allocating. */
 struct facts {
     char line[1024];
 };
 
-static void read_facts(struct facts *facts, int id)
+static void read_facts(struct facts *facts, int id, const char *file)
 {
-    (void)snprintf(facts->line, sizeof facts->line, "/proc/self/task/%d/stat", id);
+    (void)snprintf(facts->line, sizeof facts->line, "/proc/self/task/%d/%s", id, file);
     int fd = open(facts->line, O_RDONLY | O_CLOEXEC);
     ssize_t length = fd < 0 ? 0 : read(fd, facts->line, sizeof facts->line - 1);
     facts->line[length > 0 ? length : 0] = '\0';
@@ -117,8 +131,23 @@ static const char *field(const struct facts *facts, int number)
 bool iot_spawn_is_runnable(const struct iot_helper *helper)
 {
     struct facts facts;
-    read_facts(&facts, IOT_GET(helper->id));
+    read_facts(&facts, IOT_GET(helper->id), "stat");
     return *field(&facts, STATE_FIELD) == 'R';
+}
+
+/* The line is a system call's number and arguments. A file system in user space sleeps on a futex
+ * too, but with a time limit or on a condition variable, which is another operation. */
+bool iot_spawn_awaits_lock(const struct iot_helper *helper)
+{
+    enum { NUMBER, WORD, OPERATION, VALUE, TIME_LIMIT, PARTS };
+    struct facts facts;
+    read_facts(&facts, IOT_GET(helper->id), "syscall");
+    unsigned long long call[PARTS];
+    char *at = facts.line;
+    for (size_t i = 0; i < PARTS; i++)
+        call[i] = strtoull(at, &at, 0);
+    return call[NUMBER] == SYS_futex && ((int)call[OPERATION] & FUTEX_CMD_MASK) == FUTEX_WAIT &&
+           !call[TIME_LIMIT];
 }
 
 /* The end of the run waits for the helpers, so none of them can be the one that exits. */
@@ -137,7 +166,7 @@ void iot_spawn_exit_if_alone(void)
         return;
     unsigned before = atomic_load(&census);
     struct facts main_thread;
-    read_facts(&main_thread, (int)getpid());
+    read_facts(&main_thread, (int)getpid(), "stat");
     const char *threads = field(&main_thread, THREADS_FIELD);
     /* A main thread that has ended stays in the count, as a zombie. */
     if (*field(&main_thread, STATE_FIELD) != 'Z' ||

@@ -8,6 +8,7 @@
 
 #include "core/heap.h"
 #include "core/ranges.h"
+#include "core/signals.h"
 #include "core/warn.h"
 
 /* So many finished threads keep totals of their own. Later threads take over one of theirs and add
@@ -43,20 +44,22 @@ static bool index_row(struct iot_thread *thread, size_t id)
     if (id < thread->row_capacity)
         return true;
     size_t capacity = 2 * id + 32;
+    /* An exit handler that records must not find the table where it no longer is. */
+    sigset_t previous;
+    iot_signals_hold(&previous);
     struct iot_row **rows = iot_grow(thread->rows, capacity * sizeof(struct iot_row *));
-    if (!rows)
-        return false;
-    thread->row_capacity = capacity;
-    thread->rows = rows;
-    return true;
+    if (rows) {
+        thread->row_capacity = capacity;
+        thread->rows = rows;
+    }
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return rows != NULL;
 }
 
 struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name)
 {
-    int saved = errno;
     struct iot_row *row =
         index_row(thread, name->id) ? new_row(thread, name, iot_kinds[name->kind].cells) : NULL;
-    errno = saved;
     if (!row) {
         iot_warn_memory("some totals are missing");
         return NULL;
@@ -76,14 +79,15 @@ struct iot_row *iot_thread_add_row(struct iot_thread *thread, const struct iot_n
 
 void *iot_thread_extend(struct iot_thread *thread, enum iot_extension which, size_t size)
 {
-    int saved = errno;
+    sigset_t previous;
+    iot_signals_hold(&previous);
     void *extension = iot_grow(thread->extensions[which], size);
-    errno = saved;
-    if (!extension) {
+    if (extension)
+        thread->extensions[which] = extension;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    if (!extension)
         iot_warn_memory("some calls are not recorded");
-        return NULL;
-    }
-    return thread->extensions[which] = extension;
+    return extension;
 }
 
 const struct iot_name *iot_thread_open_region(const struct iot_thread *thread)
@@ -233,9 +237,9 @@ static void start_threads(void)
 
 static struct iot_thread *begin_thread(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static struct iot_once once;
     iot_clock_start();
-    pthread_once(&once, start_threads);
+    iot_signals_once(&once, start_threads);
     bool first = syscall(SYS_gettid) == getpid();
     struct iot_thread *thread = first ? NULL : take_finished_thread();
     if (!thread && !(thread = new_thread(first)))

@@ -2,6 +2,7 @@
 #include "core/warn.h"
 
 #include <errno.h>
+#include <locale.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdarg.h>
@@ -30,6 +31,12 @@ void iot_warn_set_folder(const char *path)
 const char *iot_warn_folder(void)
 {
     return atomic_load(&folder);
+}
+
+/* The C locale is a constant of libc's, and needs no freeing. */
+const char *iot_warn_reason(int error)
+{
+    return strerror_l(error, newlocale(LC_ALL_MASK, "C", (locale_t)0));
 }
 
 static bool await_stderr(void)

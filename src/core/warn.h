@@ -14,6 +14,9 @@ void iot_warn_set_rank(int rank);
 void iot_warn_set_folder(const char *path);
 const char *iot_warn_folder(void);
 
+/* Like strerror, but never translated, which would need malloc. */
+const char *iot_warn_reason(int error);
+
 /* Writes a finished line to stderr. False when that has taken nothing for a second, as a pipe does
  * whose reader has stalled; a closed one loses the line and harms nothing. */
 bool iot_warn_line(const char *line, size_t length);

@@ -30,6 +30,7 @@ static atomic_uint requested;       /* counts requests */
 static atomic_uint served;          /* its value when the latest finished pass began */
 static _Atomic uint64_t turn = 2;   /* odd during a pass, and even between two */
 static _Atomic uint64_t stalled_in; /* the turn in which a caller gave up */
+static atomic_bool locked_out;
 static _Atomic uint64_t progress;
 static _Atomic uint64_t waited;
 
@@ -100,7 +101,7 @@ int iot_worker_start(iot_pass_fn *pass, unsigned period_ms)
         atomic_store(&state, ON_CALLER);
         serve_on_caller();
     }
-    return error;
+    return error == ECANCELED ? 0 : error;
 }
 
 /* Sleeps until a pass ends, for a slice at most, and returns how much of that is the disk's fault.
@@ -135,11 +136,16 @@ static bool await_pass(uint64_t patience, uint64_t limit)
         uint64_t latest = atomic_load(&progress);
         stalled = latest == seen ? stalled + slept : 0;
         seen = latest;
-        if (stalled > patience) {
+        /* A lock that is held beneath the handler will never come free. */
+        bool hopeless = stalled > PATIENCE_MS * IOT_NS_PER_MS && iot_signals_end_in_handler() &&
+                        iot_spawn_awaits_lock(&worker);
+        if (hopeless || stalled > patience) {
+            atomic_store(&locked_out, hopeless || iot_spawn_awaits_lock(&worker));
             atomic_store(&stalled_in, seen_turn);
             return false;
         }
     }
+    atomic_store(&locked_out, iot_spawn_awaits_lock(&worker));
     return false;
 }
 
@@ -162,6 +168,11 @@ static bool request_pass(uint64_t patience, uint64_t limit)
 bool iot_worker_stalled(void)
 {
     return IOT_GET(stalled_in) == IOT_GET(turn);
+}
+
+bool iot_worker_locked_out(void)
+{
+    return atomic_load(&locked_out);
 }
 
 /* One answer from a disk that then stalls again is no recovery: a whole pass is. */

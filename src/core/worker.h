@@ -17,7 +17,8 @@ typedef enum iot_pass_result iot_pass_fn(void);
 void iot_worker_announce(void);
 
 /* Runs `pass` every `period_ms`, and on request. Returns 0 or the reason that there is no thread;
- * then requests run the pass on the caller. */
+ * then requests run the pass on the caller. So they do, with 0, if the run ends in a signal
+ * handler. */
 int iot_worker_start(iot_pass_fn *pass, unsigned period_ms);
 
 /* Asks for a pass, and waits for it while it makes progress. False when there is no worker, or
@@ -27,8 +28,12 @@ bool iot_worker_sync(void);
 /* Whether a caller has given up on the pass that is still running. */
 bool iot_worker_stalled(void);
 
+/* Whether the caller that last gave up found the thread waiting for a lock, and not for the disk.
+ */
+bool iot_worker_locked_out(void);
+
 /* Waits for a pass that will be the last: `patience_ms` without progress, and 12 times that in all.
- * Joins the thread. */
+ * A signal handler gives a lock a second at most. Joins the thread. */
 bool iot_worker_finish(unsigned patience_ms);
 
 /* For the pass: the disk has answered. */

@@ -6,6 +6,7 @@
 
 #include "core/facts.h"
 #include "core/names.h"
+#include "core/signals.h"
 #include "gpu/driver.h"
 
 enum { NAME_SIZE = 96, MAX_MODELS = 4 };
@@ -112,6 +113,9 @@ static void ask_nvml(struct models *models)
 void iot_gpu_describe(bool again)
 {
     static atomic_bool described;
+    /* The loader and NVIDIA's libraries use malloc. */
+    if (iot_signals_end_in_handler())
+        return;
     const struct iot_driver *cuda = IOT_GET(described) && !again ? NULL : iot_driver_loaded();
     int count = 0;
     CUresult state = cuda ? cuda->cuDeviceGetCount(&count) : CUDA_ERROR_NOT_INITIALIZED;

@@ -58,6 +58,10 @@ static void begin_counting(bool inside_driver)
         iot_gpu_declare(IOT_GPU_ALL, error.text);
         return;
     }
+    if (iot_signals_end_in_handler()) {
+        iot_gpu_declare(IOT_GPU_ALL, "the run began only as the process ended");
+        return;
+    }
     bool late = !inside_driver && driver_was_initialised();
     if (iot_cupti_start(late, &error))
         began_late = late;
@@ -140,9 +144,7 @@ void iot_gpu_collect(bool last)
     }
     if (is_root) {
         iot_gpu_complain();
-        /* A handler may have interrupted the program itself inside the loader. */
-        if (!last || iot_library_may_be_loaded(IOT_DRIVER_STEM))
-            iot_gpu_describe(last);
+        iot_gpu_describe(last);
     }
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }

@@ -2,12 +2,10 @@
 #include "gpu/library.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 struct search {
     const char *stem;
@@ -29,25 +27,6 @@ void *iot_library_loaded(const char *stem)
 {
     struct search search = {.stem = stem};
     return dl_iterate_phdr(match, &search) ? dlopen(search.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-}
-
-bool iot_library_may_be_loaded(const char *stem)
-{
-    int fd = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return true;
-    const char *rest = NULL; /* of the stem, while a file's name begins like it */
-    char piece[4096];
-    ssize_t length = 0;
-    bool found = false;
-    while (!found && (length = read(fd, piece, sizeof piece)) > 0) {
-        for (ssize_t i = 0; i < length && !found; i++) {
-            rest = piece[i] == '/' ? stem : rest && piece[i] == *rest ? rest + 1 : NULL;
-            found = rest && *rest == '\0';
-        }
-    }
-    close(fd);
-    return found || length < 0;
 }
 
 static int note_loads(struct dl_phdr_info *library, size_t size, void *data)

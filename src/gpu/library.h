@@ -15,10 +15,6 @@
  * `stem`, or NULL. Unlike dlopen, it does not search the file system when there is none. */
 void *iot_library_loaded(const char *stem);
 
-/* False if iot_library_loaded() would find nothing. It asks the kernel, so it neither allocates nor
- * takes the loader's lock. */
-bool iot_library_may_be_loaded(const char *stem);
-
 /* A number that changes whenever the process loads a library. */
 unsigned long long iot_library_generation(void);
 

@@ -15,13 +15,12 @@
 
 void iot_file_trouble(const char *action, const char *path, int error)
 {
-    char reason[128];
     if (error == ENOMEM)
         iot_warn_memory("some files are not written");
     else
         IOT_WARN_ONCE("cannot %s %.1500s: %s; the program goes on, but this rank's timing files "
                       "will be incomplete",
-                      action, path, strerror_r(error, reason, sizeof reason));
+                      action, path, iot_warn_reason(error));
 }
 
 static void note_trouble(struct iot_file *file, const char *action, int error)

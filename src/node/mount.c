@@ -1,9 +1,11 @@
 /* Finding a path among the mounted file systems. */
 #include "node/mount.h"
 
+#include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The length of `point`, a mount point as the kernel escapes it, if `path` lies under it; else 0.
  */
@@ -22,6 +24,20 @@ static size_t mount_match(const char *point, const char *path)
     return length == 1 || path[length] == '/' || !path[length] ? length : 0;
 }
 
+/* Like realpath, which takes memory from malloc for a long path. */
+static bool resolve(const char *path, char real[PATH_MAX])
+{
+    int fd = open(path, O_PATH | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    char link[32];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    ssize_t length = readlink(link, real, PATH_MAX - 1);
+    close(fd);
+    real[length > 0 ? length : 0] = '\0';
+    return length > 0;
+}
+
 /* Adds the mount's type and options, with a space between them and a comma at each end of those. */
 static void describe(struct iot_text *out, const char *path)
 {
@@ -29,7 +45,7 @@ static void describe(struct iot_text *out, const char *path)
     struct iot_text mounts = {0};
     const char *type = "unknown";
     size_t longest = 1;
-    if (realpath(path, real) && iot_text_load(&mounts, "/proc/self/mounts")) {
+    if (resolve(path, real) && iot_text_load(&mounts, "/proc/self/mounts")) {
         /* Each line is: device, mount point, type, options and more. Later mounts hide earlier. */
         for (const char *line = iot_text_string(&mounts); line && (line = strchr(line, ' '));
              line = strchr(line, '\n')) {

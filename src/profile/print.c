@@ -4,6 +4,7 @@
 #include <iotimes.h>
 
 #include "core/heap.h"
+#include "core/signals.h"
 #include "core/warn.h"
 #include "profile/steps.h"
 #include "profile/table.h"
@@ -183,6 +184,15 @@ static void put_everything(struct iot_text *out, const struct iot_snapshot *snap
     put_plain(out, snapshot, "GPU", IOT_KIND_GPU, IOT_KIND_GPU);
 }
 
+/* A stream that has not been used yet would take its buffer from malloc. */
+static void write_past_stdio(FILE *file, const struct iot_text *text)
+{
+    (void)fflush(file);
+    ssize_t written = 1;
+    for (size_t done = 0; done < text->length && written > 0; done += (size_t)written)
+        written = iot_signals_write(fileno(file), text->data + done, text->length - done);
+}
+
 /* Prints in one piece, so that the tables of ranks and threads do not interleave. Frees both. */
 static int emit(FILE *file, struct iot_text *text, struct iot_snapshot *snapshot)
 {
@@ -192,6 +202,8 @@ static int emit(FILE *file, struct iot_text *text, struct iot_snapshot *snapshot
         result = -1;
     } else if (text->failed) {
         iot_warn_memory("a table is not printed");
+    } else if (iot_signals_end_in_handler() && (file == stdout || file == stderr)) {
+        write_past_stdio(file, text);
     } else {
         (void)fputs(iot_text_string(text), file);
         (void)fflush(file);

@@ -231,7 +231,10 @@ static void start_describing_output(bool last)
 {
     static struct iot_helper asker = {.body = describe_output};
     static bool asking;
-    asking = asking && pthread_tryjoin_np(asker.thread, NULL) != 0;
+    if (asking && !atomic_load(&asker.running)) {
+        iot_spawn_join(&asker);
+        asking = false;
+    }
     iot_lock();
     bool changed = manifest.output_changed;
     iot_unlock();

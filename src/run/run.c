@@ -6,6 +6,7 @@
 #include <iotimes.h>
 
 #include "core/ranges.h"
+#include "core/signals.h"
 #include "core/warn.h"
 #include "gpu/gpu.h"
 #include "profile/steps.h"
@@ -49,7 +50,8 @@ static void activate(void)
         iot_mode_change(0, IOT_MODE_WRITE_THROUGH);
         iot_worker_sync();
     }
-    struct iot_thread *thread = run.traced ? iot_thread_attach() : NULL;
+    bool will_record = run.traced && !iot_signals_end_in_handler();
+    struct iot_thread *thread = will_record ? iot_thread_attach() : NULL;
     if (thread)
         iot_queue_warm(&iot_trace_channel, &thread->trace);
     iot_gpu_start(run.identity.rank == 0);
@@ -198,8 +200,7 @@ static void summarise_alone(void)
     iot_outcome_gather(NULL, &lone_plan);
 }
 
-/* At exit it is never `collective`: the peers may be dead, or never come. The exit may also be that
- * of a signal handler that interrupted malloc, so the background thread does all that allocates. */
+/* At exit it is never `collective`: the peers may be dead, or never come. */
 static void finish(bool collective, uint64_t now, const char *state)
 {
     struct iot_anchor end = iot_clock_anchor(now);
@@ -270,6 +271,8 @@ int iotimes_module_start(struct iot_peers *peers)
 /* With nothing recorded and no init there is no run to end, and an init may still come. */
 static void finalize_step(void *unused)
 {
+    if (iot_clock_started())
+        iot_signals_note_end(false);
     if (run.state == NEW && iot_clock_started())
         start_step(unused);
     if (run.state == RUNNING)
@@ -329,6 +332,7 @@ __attribute__((destructor(101))) static void finish_at_exit(void)
 {
     if (iot_mode_in_child() || !iot_clock_started() || !iot_lock_is_usable())
         return;
+    iot_signals_note_end(true);
     if (pthread_mutex_trylock(&run_lock) != 0) {
         /* The exit has interrupted a collective call. The events can still be saved. */
         iot_worker_sync();

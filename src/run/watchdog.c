@@ -1,6 +1,7 @@
 /* Watches the threads' phases, and prints a line when they stand still. */
 #include "run/watchdog.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -74,10 +75,9 @@ void iot_watchdog_start(const struct iot_identity *own)
     identity = own;
     int error = iot_spawn(&watchdog);
     running = !error;
-    char reason[128];
-    if (error)
+    if (error && error != ECANCELED)
         iot_warn("IOTIMES_STALL_S has no effect, because no thread can be started: %s",
-                 strerror_r(error, reason, sizeof reason));
+                 iot_warn_reason(error));
 }
 
 void iot_watchdog_stop(void)

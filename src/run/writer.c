@@ -123,12 +123,11 @@ void iot_writer_start(bool traced)
     int error = iot_worker_start(pass, (unsigned)period);
     if (iot_steps_channel.flow == IOT_FLOW_HOLD)
         iot_channel_set_flow(&iot_steps_channel, IOT_FLOW_DRAIN);
-    char reason[128];
     if (error)
         iot_warn(
             "cannot start a thread to write into %.1500s: %s; the program's own calls will write, "
             "when a buffer is full and at the end",
-            iot_warn_folder(), strerror_r(error, reason, sizeof reason));
+            iot_warn_folder(), iot_warn_reason(error));
 }
 
 void iot_writer_post(enum iot_document document, struct iot_text *contents)
@@ -144,7 +143,13 @@ void iot_writer_finish(void (*last_post)(void))
 {
     post_at_finish = last_post;
     atomic_store(&finishing, true);
-    if (started && !iot_worker_finish((unsigned)iot_settings.exit_wait_ms))
+    if (!started || iot_worker_finish((unsigned)iot_settings.exit_wait_ms))
+        return;
+    if (iot_worker_locked_out())
+        iot_warn("the thread that writes into %.1500s waits for a lock that the program or another "
+                 "library holds, so this rank's timing files are left incomplete",
+                 iot_warn_folder());
+    else
         iot_warn(
             "the disk under %.1500s has stalled, so this rank's timing files are left incomplete "
             "(IOTIMES_EXIT_WAIT_S sets how long to wait)",

@@ -37,6 +37,7 @@ static struct {
     atomic_int waiting;
 } faults[OPERATIONS];
 
+static pthread_mutex_t write_lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_uint starving_ms;
 static atomic_uint recoveries;
 static atomic_long allocations;
@@ -83,6 +84,10 @@ WRAP(ssize_t, write, (int fd, const void *data, size_t size))
     uint64_t until = iot_clock_monotonic() + atomic_exchange(&starving_ms, 0) * IOT_NS_PER_MS;
     while (iot_clock_monotonic() < until)
         sched_yield();
+    if (fd != STDERR_FILENO) {
+        pthread_mutex_lock(&write_lock);
+        pthread_mutex_unlock(&write_lock);
+    }
     return fd == STDERR_FILENO || proceed(WRITE) ? real_write(fd, data, size) : -1;
 }
 
@@ -93,15 +98,12 @@ WRAP(int, close, (int fd))
 }
 
 /* Only the simulation's own file system, which holds the folder "simulation", is affected. */
-WRAP(char *, realpath, (const char *path, char *real))
+WRAP(ssize_t, readlink, (const char *link, char *path, size_t size))
 {
-    return !strstr(path, "/simulation") || proceed(LOOKUP) ? real_realpath(path, real) : NULL;
-}
-
-WRAP(char *, __realpath_chk, (const char *path, char *real, size_t size))
-{
-    (void)size;
-    return wrap_realpath(path, real);
+    ssize_t length = real_readlink(link, path, size);
+    bool affected =
+        length > 0 && memmem(path, (size_t)length, "/simulation", strlen("/simulation"));
+    return !affected || proceed(LOOKUP) ? length : -1;
 }
 
 WRAP(int, pthread_create,
@@ -177,6 +179,13 @@ static void starve(const char *value)
     starving_ms = (unsigned)job_number(value);
 }
 
+/* As when this thread is inside another tool's wrapper of write(). */
+static void hold_write_lock(const char *value)
+{
+    (void)value;
+    pthread_mutex_lock(&write_lock);
+}
+
 static void await_stall(const char *value)
 {
     while (!faults[operation_of(value)].waiting)
@@ -238,6 +247,7 @@ const struct command inject_commands[] = {
     {"fail", fail},
     {"stall", stall},
     {"starve", starve},
+    {"hold-write-lock", hold_write_lock},
     {"await-stall", await_stall},
     {"recover", recover},
     {"no-memory", no_memory},

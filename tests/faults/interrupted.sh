@@ -31,12 +31,17 @@ count() {
     grep -lF "$1" iotimes-out/[0-9]*/"$2" | grep -c .
 }
 
+# whole NAME checks the runs of a sweep after dumps=3.
+whole() {
+    is "$1: every run has its whole trace, its totals and its end" \
+        "$(audits) $(count field,E,flush,3,9000,1 summary.csv) $(count '"exited"' run.json)" \
+        "events=21 dropped=0 finished $runs $runs"
+}
+
 for case in 1,allocate 1,list-libraries 3,read-total; do
     command=${case#*,}
     sweep "$command" job "${case%,*}" init flush dumps=3 "interrupt=$command"
-    is "$command: every run has its whole trace, its totals and its end" \
-        "$(audits) $(count field,E,flush,3,9000,1 summary.csv) $(count '"exited"' run.json)" \
-        "events=21 dropped=0 finished $runs $runs"
+    whole "$command"
 done
 
 sweep "phase calls" job 1 init flush dumps=3 interrupt=dumps=1
@@ -49,13 +54,15 @@ for case in 15,level=0 150,finalize; do
     is "$command: no event is lost" "$(audits | cut -d ' ' -f 1,2 | uniq)" "events=21 dropped=0"
 done
 
-# The background thread frees the first summary, which is small enough to stay in its cache.
 sweep "malloc after a summary" faulty_job 70 init lone-summary interrupt=allocate
 is "malloc after a summary: every run has its end" "$(audits) $(count '"exited"' run.json)" \
     "events=0 dropped=0 finished $runs"
 
-with MALLOC_ARENA_MAX=1 IOTIMES_EXIT_WAIT_S=1 job sweep=70 init flush dumps=3 interrupt=allocate
-is "with one heap for all threads, the exit gives up on the summary and keeps the trace" \
-    "${stdout#* } $(audits)" "43 events=21 dropped=0 finished"
+export MALLOC_ARENA_MAX=1
+sweep "one heap for all threads" job 3 init flush dumps=3 interrupt=allocate
+whole "one heap for all threads"
+sweep "malloc before the run has started" job 3 idle-thread dumps=3 interrupt=allocate
+is "malloc before the run has started: every run has its totals and its end" \
+    "$(count field,E,flush,3,9000,1 summary.csv) $(count '"exited"' run.json)" "$runs $runs"
 
 done_testing

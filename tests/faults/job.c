@@ -55,7 +55,8 @@ const struct command *job_find(const char *word, const char **value)
     size_t length = strcspn(word, "=");
     *value = word[length] ? word + length + 1 : "";
     const struct command *tables[] = {record_commands,    misuse_commands, process_commands,
-                                      interrupt_commands, inject_commands, mpi_commands};
+                                      interrupt_commands, inject_commands, malloc_commands,
+                                      mpi_commands};
     for (size_t i = 0; i < sizeof tables / sizeof tables[0]; i++)
         for (const struct command *command = tables[i]; command && command->name; command++)
             if (strlen(command->name) == length && strncmp(command->name, word, length) == 0)

@@ -18,6 +18,7 @@ extern const struct command process_commands[];
 extern const struct command interrupt_commands[];
 /* These are in some builds of the program only. */
 extern const struct command inject_commands[] __attribute__((weak));
+extern const struct command malloc_commands[] __attribute__((weak));
 extern const struct command mpi_commands[] __attribute__((weak));
 
 extern int job_rank;

@@ -41,6 +41,7 @@ with IOTIMES_FLUSH_MS=2147483647 job init flush dumps=1 flush dumps=1 sleep=200 
 is "with the longest IOTIMES_FLUSH_MS, only iotimes_flush writes" "$(audit)" \
     "events=7 dropped=0 unfinished"
 
+mkdir simulation
 with IOTIMES_STALL_S=100 faulty_job stall=lookup describe-output=simulation init \
     await-stall=lookup enter-flush=B "until=grep -qs '2 flush' $trace" exit=3
 is "a hang of the simulation's own file system holds up neither the trace nor the exit" \

@@ -51,8 +51,8 @@ if have tracer && ! have sanitizer; then
     is "the core maps its memory, and calls nothing that is known to take it from malloc" \
         "$(echo "$imports" | grep -Ex -e mmap -e '(m|c|re|v|pv|aligned_)alloc|reallocarray|.*memalign' \
             -e 'free|strn?dup|qsort(_r)?|v?asprintf|v?dprintf|f(d|re|mem)?open|open_memstream' \
-            -e 'get(line|delim)|(fd)?opendir|scandir|glob|n?ftw|.etmntent.*|(set|put)env|newlocale' \
-            -e '(local|gm|mk|strf)time(_r)?|tzset|get(pw|gr)(nam|uid|gid)(_r)?|getaddrinfo')" mmap
+            -e 'get(line|delim)|(fd)?opendir|scandir|glob|n?ftw|.etmntent.*|(set|put)env|realpath' \
+            -e '(local|gm|mk|strf)time(_r)?|tzset|get(pw|gr)(nam|uid|gid)(_r)?|getaddrinfo|strerror(_r)?')" mmap
 fi
 have mpi && unlike "libiotimes-mpi needs no HDF5" "$(needed libiotimes-mpi)" libhdf5
 done_testing
