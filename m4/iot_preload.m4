@@ -1,8 +1,8 @@
 # What the wrappers for unedited programs need to know.
 
 # IOT_PRELOAD, after LT_INIT
-# Sets the conditional HAVE_PRELOAD, or else IOT_UNTRACED to the reason. Defines
-# IOT_MPI_VERSION and IOT_MPI_SONAMES.
+# Sets the conditional HAVE_PRELOAD, or else IOT_UNTRACED to the reason. Defines IOT_MPI_SONAMES,
+# and what MPI has of version 4: IOT_MPI_HAS_4_REQUESTS and IOT_MPI_HAS_LARGE_COUNTS.
 AC_DEFUN([IOT_PRELOAD], [
 AC_REQUIRE([IOT_FLAG_FUNCTIONS])
 # The wrappers pass every argument on as one machine word, and MPI_Offset and hid_t have 64 bits.
@@ -17,9 +17,14 @@ AC_DEFINE_UNQUOTED([IOT_UNTRACED], ["$IOT_UNTRACED"], [Why iotimes run traces no
 AM_CONDITIONAL([HAVE_PRELOAD], [test -z "$IOT_UNTRACED"])
 
 AS_IF([test "$iot_mpi" = yes], [
+  # MPI_VERSION does not tell: Open MPI 5 says 3, and has the first kind.
   IOT_TRY([COMPILE], [$MPI_CFLAGS], [], [#include <mpi.h>
-    _Static_assert(MPI_VERSION >= 4, "");], [], [iot_version=4], [iot_version=3])
-  AC_DEFINE_UNQUOTED([IOT_MPI_VERSION], [$iot_version], [3, or 4 for MPI 4.0 and later.])
+    enum { SIZE = sizeof &MPI_Isendrecv + sizeof &MPI_Allreduce_init + sizeof &MPI_Psend_init };], [],
+    [AC_DEFINE([IOT_MPI_HAS_4_REQUESTS], [1],
+      [MPI has MPI_Isendrecv, persistent collectives and partitioned communication.])])
+  IOT_TRY([COMPILE], [$MPI_CFLAGS], [], [#include <mpi.h>
+    enum { SIZE = sizeof &MPI_Send_c + sizeof &MPI_File_write_c };], [],
+    [AC_DEFINE([IOT_MPI_HAS_LARGE_COUNTS], [1], [MPI has the calls that end in _c.])])
 
   AC_MSG_CHECKING([for the shared libraries of MPI])
   iot_saved_libs=$LIBS iot_sonames=

@@ -9,6 +9,7 @@ TIDY_FLAGS = $(DEFS) -I. $(TEST_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS) $(CUDA_CF
 %.c.tidy: TIDY_LANGUAGE = $(AM_CFLAGS)
 %.cpp.tidy: TIDY_LANGUAGE = $(AM_CXXFLAGS) $(OPENMP_CXXFLAGS)
 src/preload/%.tidy: TIDY_FLAGS += -DIOT_PRELOADED
+src/preload/mpi/linked.c.tidy: TIDY_FLAGS += -UIOT_PRELOADED
 $(libiot_core_la_SOURCES:%=%.tidy): TIDY_FLAGS += -DIOTIMES_NO_INLINE
 
 .PHONY: tidy

@@ -23,7 +23,8 @@ pkglib_LTLIBRARIES += libiotimes-preload-hdf5.la
 # A module that cannot find the core would stop the program, as in an installation that was moved.
 preload_ldflags = -module -avoid-version -shared -Wl,-rpath,'$$ORIGIN/..'
 preload_cppflags = $(AM_CPPFLAGS) -DIOT_PRELOADED
-preload_sources = src/preload/bind/core.c src/preload/bind/core.h
+preload_sources = src/preload/bind/core.c src/preload/bind/core.h \
+	src/preload/handover.c src/preload/handover.h
 
 libiotimes_preload_hdf5_la_CPPFLAGS = $(preload_cppflags)
 libiotimes_preload_hdf5_la_CFLAGS = $(AM_CFLAGS) -fno-plt
@@ -37,7 +38,7 @@ libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 	src/preload/hdf5/objects.c src/preload/hdf5/sizes.c src/preload/hdf5/sizes.h \
 	src/preload/hdf5/table.h src/preload/hdf5/transfers.c \
 	src/preload/hdf5/variable.c src/preload/hdf5/variable.h src/preload/hdf5/wrappers.c \
-	src/preload/openpmd_path.c src/preload/openpmd_path.h \
+	src/preload/mpirun.c src/preload/openpmd_path.c src/preload/openpmd_path.h \
 	src/preload/unseen.c
 
 # Automake does not order these, and Libtool links a module again when it installs it.
@@ -50,6 +51,6 @@ libiotimes_preload_mpi_la_CPPFLAGS = $(preload_cppflags)
 libiotimes_preload_mpi_la_LDFLAGS = $(preload_ldflags)
 libiotimes_preload_mpi_la_LIBADD = libiotimes.la
 libiotimes_preload_mpi_la_SOURCES = $(mpi_wrapper_sources) $(preload_sources) \
-	src/preload/mpi/preloaded.c
+	src/preload/mpi/preloaded.c src/preload/mpi/spawn.c src/preload/search.c src/preload/search.h
 endif
 endif

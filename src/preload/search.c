@@ -17,12 +17,9 @@ bool iot_search_folder(char *path, const char *name, const char *folder)
            stat(path, &file) == 0 && S_ISREG(file.st_mode) && access(path, X_OK) == 0;
 }
 
-bool iot_search_program(char *path, const char *name, const char *folder)
+bool iot_search_list(char *path, const char *name, const char *list, const char *folder)
 {
-    if (strchr(name, '/'))
-        return iot_search_folder(path, name, folder);
-    const char *list = getenv("PATH");
-    for (const char *at = list ? list : "/usr/local/bin:/usr/bin:/bin";; at++) {
+    for (const char *at = list;; at++) {
         int length = (int)strcspn(at, ":");
         char entry[PATH_MAX];
         if (snprintf(entry, sizeof entry, "%.*s%s%s", length, at, length ? "/" : "", name) <
@@ -33,4 +30,12 @@ bool iot_search_program(char *path, const char *name, const char *folder)
         if (!*at)
             return false;
     }
+}
+
+bool iot_search_program(char *path, const char *name, const char *folder)
+{
+    if (strchr(name, '/'))
+        return iot_search_folder(path, name, folder);
+    const char *list = getenv("PATH");
+    return iot_search_list(path, name, list ? list : "/usr/local/bin:/usr/bin:/bin", folder);
 }

@@ -8,6 +8,9 @@
  * slash, is written into PATH_MAX bytes. */
 bool iot_search_folder(char *path, const char *name, const char *folder);
 
+/* The same for the first that it is in, of a list of folders with colons. */
+bool iot_search_list(char *path, const char *name, const char *list, const char *folder);
+
 /* The same for the file that a shell in `folder` would run: a bare name is looked up on PATH. */
 bool iot_search_program(char *path, const char *name, const char *folder);
 

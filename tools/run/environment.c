@@ -12,6 +12,7 @@
 #include "config.h"
 #include "core/settings.h"
 #include "core/warn.h"
+#include "preload/handover.h"
 
 void set_variable(const char *name, const char *format, ...)
 {
@@ -97,6 +98,8 @@ bool preload_modules(bool mpi, bool speaks)
     prepend("LD_PRELOAD", hdf5);
     /* A program built with AddressSanitizer would refuse to start behind them. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    if (find_self(other))
+        set_variable(IOT_LAUNCHER, "%s", other);
 
     iot_settings_load();
     anchor_output(iot_settings.output);

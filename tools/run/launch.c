@@ -12,7 +12,7 @@
 #include "options.h"
 #include "program.h"
 
-/* The last step before the program starts. The environment has its final settings. */
+/* The last step before the program starts, unless it inherits a run. The settings are final. */
 static void begin_run(void)
 {
     set_variable("IOT_RUN_PID", "%ld", (long)getpid());
@@ -25,7 +25,7 @@ int launch(char **words)
     if (!options.command)
         return status;
     char program[PATH_MAX];
-    status = find_program(program, options.command[0]);
+    status = find_program(program, options.command[0], options.inherited);
     if (status != 0)
         return status;
 
@@ -33,7 +33,8 @@ int launch(char **words)
     if (preload_modules(options.mpi, speaks)) {
         if (speaks)
             explain_program(program);
-        begin_run();
+        if (!options.inherited)
+            begin_run();
     }
     /* Unlike execv, this hands a script without a #! line to the shell. */
     execvp(program, options.command);

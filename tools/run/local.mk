@@ -7,9 +7,8 @@ tools_iotimes_LDFLAGS = -Wl,--as-needed
 tools_iotimes_SOURCES = tools/main.c tools/parts.c tools/parts.h \
 	tools/run/environment.c tools/run/environment.h tools/run/launch.c tools/run/launch.h \
 	tools/run/options.c tools/run/options.h tools/run/program.c tools/run/program.h \
-	src/preload/search.c src/preload/search.h \
-	src/core/parse.c src/core/settings.c src/core/signals.c src/core/spell.c src/core/heap.c src/core/text.c \
-	src/core/warn.c src/node/identity.c
+	src/preload/handover.c src/preload/handover.h src/preload/search.c src/preload/search.h \
+	$(tool_core_sources) src/core/proc.c src/node/launch.c
 PARTS_CPPFLAGS = -DIOT_PKGDATADIR='"$(pkgdatadir)"' -DIOT_PKGLIBDIR='"$(pkglibdir)"' \
 	-DIOT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
 

@@ -9,6 +9,7 @@
 #include "core/parse.h"
 #include "core/warn.h"
 #include "environment.h"
+#include "preload/handover.h"
 
 enum { STATUS_MISUSE = 2 };
 
@@ -82,9 +83,26 @@ static bool check(const struct option *option, const char *value)
     return false;
 }
 
+static const char *after(const char *word, const char *start)
+{
+    return strncmp(word, start, strlen(start)) == 0 ? word + strlen(start) : NULL;
+}
+
+/* False for any other word, and for a malformed one. */
+static bool take_handover(const char *word)
+{
+    const char *forced = after(word, IOT_HANDOVER_FORCED);
+    const char *packed = forced ? forced : after(word, IOT_HANDOVER_DEFAULT);
+    return packed && iot_handover_unpack(packed, forced != NULL);
+}
+
 /* Returns the number of words that it took, or 0 after a complaint. */
 static int take_option(struct options *options, char **words)
 {
+    if (take_handover(words[0])) {
+        options->inherited = true;
+        return 1;
+    }
     size_t length = strcspn(words[0], "=");
     const char *attached = words[0][length] ? words[0] + length + 1 : NULL;
     const struct option *option = NULL;

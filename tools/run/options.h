@@ -7,6 +7,7 @@
 struct options {
     char **command; /* the program and its arguments */
     bool mpi;
+    bool inherited; /* MPI starts this for a process that is under iotimes run: see handover.h */
 };
 
 /* Puts the options that are settings into the environment. If there is nothing to run, as after

@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <link.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,9 +11,12 @@
 #include "core/warn.h"
 #include "preload/search.h"
 
-int find_program(char *path, const char *name)
+int find_program(char *path, const char *name, bool by_mpi)
 {
-    if (iot_search_program(path, name, "."))
+    /* This is mpirun's --path. */
+    const char *first = by_mpi && !strchr(name, '/') ? getenv("OMPI_exec_path") : NULL;
+    if ((first && iot_search_list(path, name, first, ".")) || iot_search_program(path, name, ".") ||
+        (by_mpi && iot_search_folder(path, name, ".")))
         return 0;
     if (access(name, F_OK) != 0) {
         iot_warn("cannot run %s: no such program", name);

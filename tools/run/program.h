@@ -2,11 +2,14 @@
 #ifndef IOT_TOOLS_RUN_PROGRAM_H
 #define IOT_TOOLS_RUN_PROGRAM_H
 
+#include <stdbool.h>
+
 enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
 
 /* Writes its file's path, which has a slash, into PATH_MAX bytes. Returns 0, or else says what is
- * wrong and returns one of those. */
-int find_program(char *path, const char *name);
+ * wrong and returns one of those. One that MPI meant to start is also looked for where Open MPI
+ * looks. */
+int find_program(char *path, const char *name, bool by_mpi);
 
 /* Says so if the dynamic linker will load no module into it, since then none can. */
 void explain_program(const char *path);

@@ -2,7 +2,10 @@
  *
  * This is included once for each use, with two macros defined: IOT_C_CALL(category, name, count)
  * and IOT_FORTRAN_CALL(category, symbol, count, extra). Fortran has `extra` arguments more: the
- * error code, and the length of a string. */
+ * error code, and the length of a string.
+ *
+ * The preloaded module may meet any MPI, and has all calls. libiotimes-pmpi has those of its own
+ * MPI, so that a link test finds no others. */
 #include "config.h"
 
 #define IOT_FORTRAN_CALLS(category, name, count, extra)                                            \
@@ -14,7 +17,7 @@
 #define IOT_NAMING_CALL(category, c, fortran, count)                                               \
     IOT_C_CALL(category, MPI_##c, count) IOT_FORTRAN_CALLS(category, fortran, count, 2)
 /* One that MPI 4 also has with large counts. */
-#if IOT_MPI_VERSION >= 4
+#if defined IOT_PRELOADED || defined IOT_MPI_HAS_LARGE_COUNTS
 #define IOT_LARGE_CALL(category, c, fortran, count)                                                \
     IOT_CALL(category, c, fortran, count) IOT_C_CALL(category, MPI_##c##_c, count)
 #else
@@ -159,7 +162,7 @@ IOT_LARGE_CALL(FILE, File_write_ordered_begin, file_write_ordered_begin, 4)
 IOT_CALL(FILE, File_write_ordered_end, file_write_ordered_end, 3)
 IOT_LARGE_CALL(FILE, File_write_shared, file_write_shared, 5)
 
-#if IOT_MPI_VERSION >= 4
+#if defined IOT_PRELOADED || defined IOT_MPI_HAS_4_REQUESTS
 IOT_LARGE_CALL(REQUEST, Allgather_init, allgather_init, 9)
 IOT_LARGE_CALL(REQUEST, Allgatherv_init, allgatherv_init, 10)
 IOT_LARGE_CALL(REQUEST, Allreduce_init, allreduce_init, 8)

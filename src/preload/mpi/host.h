@@ -19,10 +19,12 @@
 #define IOT_LIST_11(F) IOT_LIST_10(F), F(11)
 #define IOT_LIST_12(F) IOT_LIST_11(F), F(12)
 
-/* Whether the MPI that has this PMPI_Init is to be timed. */
-bool iot_mpi_is_timed(iot_function *init);
+/* Whether an MPI is to be timed. Its `mark` is its PMPI_Get_version: tools such as Darshan define
+ * the PMPI_ names of the calls that they watch, PMPI_Init among them, but have no use for that one.
+ */
+bool iot_mpi_is_timed(iot_function *mark);
 
 /* That MPI has been initialised. Starts the run, or tells why the MPI is not timed. */
-void iot_mpi_start(iot_function *init);
+void iot_mpi_start(iot_function *mark);
 
 #endif

@@ -12,14 +12,14 @@
 #define IOT_FORTRAN_CALL(category, name, count, extra)
 #include "preload/mpi/calls.h"
 
-bool iot_mpi_is_timed(iot_function *init)
+bool iot_mpi_is_timed(iot_function *mark)
 {
-    (void)init;
+    (void)mark;
     return true;
 }
 
-void iot_mpi_start(iot_function *init)
+void iot_mpi_start(iot_function *mark)
 {
-    (void)init;
+    (void)mark;
     iotimes_module_mpi_adopt(iot_program_has_own_run());
 }

@@ -12,7 +12,7 @@
 #include "preload/mpi/host.h"
 #include "trace/module.h"
 
-static bool is_our_mpi(iot_function *init)
+static bool is_our_mpi(iot_function *mark)
 {
     char sonames[] = IOT_MPI_SONAMES;
     bool found = false;
@@ -20,22 +20,22 @@ static bool is_our_mpi(iot_function *init)
     for (char *name = strtok_r(sonames, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {
         void *handle = dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
         if (handle) {
-            found |= (uintptr_t)dlsym(handle, "PMPI_Init") == (uintptr_t)init;
+            found |= (uintptr_t)dlsym(handle, "PMPI_Get_version") == (uintptr_t)mark;
             dlclose(handle);
         }
     }
     return found;
 }
 
-bool iot_mpi_is_timed(iot_function *init)
+bool iot_mpi_is_timed(iot_function *mark)
 {
-    return iot_core_is_usable() && is_our_mpi(init);
+    return iot_core_is_usable() && is_our_mpi(mark);
 }
 
-static void tell_of_other_mpi(iot_function *init)
+static void tell_of_other_mpi(iot_function *mark)
 {
     struct iot_object library = {.path = ""};
-    iot_object_at((uintptr_t)init, &library);
+    iot_object_at((uintptr_t)mark, &library);
     if (iotimes_module_launcher_rank() == 0)
         iot_tell("the program's MPI (%s) is not the one that iotimes was built with (%s). HDF5 is "
                  "traced, but MPI time is not, and the summary covers rank 0 alone. For those, "
@@ -56,13 +56,13 @@ static void *load_mpi_library(void)
     return dlopen(path, RTLD_LAZY);
 }
 
-void iot_mpi_start(iot_function *init)
+void iot_mpi_start(iot_function *mark)
 {
     static atomic_bool started;
     if (atomic_exchange(&started, true) || !iot_core_is_usable())
         return;
-    if (!is_our_mpi(init)) {
-        tell_of_other_mpi(init);
+    if (!is_our_mpi(mark)) {
+        tell_of_other_mpi(mark);
         return;
     }
     void *library = load_mpi_library();

@@ -12,7 +12,8 @@
     X(mpi_init_, 1) X(mpi_init_thread_, 3) X(mpi_init_f08_, 1) X(mpi_init_thread_f08_, 3)
 #define FORTRAN_CONTROL_CALLS(X) X(mpi_pcontrol_, 2) X(mpi_pcontrol_f08_, 2)
 #define OTHER_CALLS(X)                                                                             \
-    X(PMPI_Init, 2) X(MPI_Initialized, 1) X(MPI_Pcontrol, 1) INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
+    X(PMPI_Get_version, 2)                                                                         \
+    X(MPI_Initialized, 1) X(MPI_Pcontrol, 1) INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
 
 enum index {
 #define X(name, count) AT_##name,
@@ -33,11 +34,11 @@ static const char *const names[CALLS] = {
 #include "preload/mpi/calls.h"
 };
 
-/* A serial stand-in for MPI, as some solvers bring, has no PMPI_Init. */
+/* A serial stand-in for MPI, as some solvers bring, has no PMPI_ names. */
 static const void *identify(struct iot_caller *caller)
 {
-    iot_function *init = iot_caller_find(caller, AT_PMPI_Init);
-    return init && iot_mpi_is_timed(init) ? names : NULL;
+    iot_function *mark = iot_caller_find(caller, AT_PMPI_Get_version);
+    return mark && iot_mpi_is_timed(mark) ? names : NULL;
 }
 
 static struct iot_interface mpi = {names, CALLS, identify, NULL};
@@ -45,9 +46,9 @@ static struct iot_interface mpi = {names, CALLS, identify, NULL};
 static void start(struct iot_caller *caller)
 {
     int saved = errno;
-    iot_function *init = iot_caller_find(caller, AT_PMPI_Init);
-    if (init)
-        iot_mpi_start(init);
+    iot_function *mark = iot_caller_find(caller, AT_PMPI_Get_version);
+    if (mark)
+        iot_mpi_start(mark);
     errno = saved;
 }
 
@@ -56,7 +57,7 @@ struct entry {
     int depth;
 };
 
-/* Out of line, since there are some 600 wrappers. */
+/* Out of line, since there are some 700 wrappers. */
 IOT_OUTLINE struct entry enter(enum index index, enum iot_mpi_category category, uintptr_t from)
 {
     struct iot_caller *caller = iot_caller_at(&mpi, from);
