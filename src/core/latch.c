@@ -9,7 +9,7 @@ IOT_THREAD_LOCAL char iot_latch_mark;
 
 bool iot_latch_wait(iot_latch *latch)
 {
-    if (IOT_GET(*latch) == (uintptr_t)&iot_latch_mark || iot_mode_forked())
+    if (IOT_GET(*latch) == (uintptr_t)&iot_latch_mark)
         return false;
     uint64_t deadline = iot_clock_monotonic() + IOT_NS_PER_S / 2;
     while (!iot_latch_try(latch)) {

@@ -21,6 +21,8 @@ __attribute__((used, aligned(4), section(".note.iotimes"))) static const struct 
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sigset_t holders_mask;
+struct iot_hooks iot_hooks;
+static struct iot_birth birth;
 static bool forked;
 static _Atomic pid_t own_pid;
 
@@ -82,19 +84,35 @@ bool iot_mode_forked(void)
 
 bool iot_mode_in_child(void)
 {
-    return forked || (IOT_GET(own_pid) && IOT_GET(own_pid) != getpid());
+    return IOT_GET(own_pid) && IOT_GET(own_pid) != getpid();
 }
 
+struct iot_birth iot_mode_birth(void)
+{
+    return birth;
+}
+
+/* The count of pauses changes too, so that the thread's next call catches up. */
 static void enter_child(void)
 {
     forked = true;
-    iot_mode_change(~(unsigned)IOT_MODE_COUNTER, 0);
-    iot_unlock();
+    IOT_SET(own_pid, getpid());
+    iot_mode_change(IOT_MODE_TRACE | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC, 0);
+    atomic_fetch_add(&iot_mode, IOT_MODE_PAUSE);
+    sigset_t previous = holders_mask;
+    pthread_mutex_unlock(&lock);
+    int saved = errno;
+    if (iot_hooks.forked)
+        iot_hooks.forked();
+    errno = saved;
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static void start(void)
 {
     IOT_SET(own_pid, getpid());
+    birth.pid = getpid();
+    clock_gettime(CLOCK_REALTIME, &birth.time);
     iot_settings_load();
     pthread_atfork(iot_lock, iot_unlock, enter_child);
     /* Until the rank is known, any process may turn out to be traced. */

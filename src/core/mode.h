@@ -2,6 +2,8 @@
 #ifndef IOT_MODE_H
 #define IOT_MODE_H
 
+#include <time.h>
+
 #include <iotimes.h>
 
 #include "core/base.h"
@@ -14,6 +16,7 @@ enum {
     IOT_MODE_NVTX = 1 << 5,          /* an NVTX tool is listening */
     IOT_MODE_NO_REGIONS = 1 << 6,
     IOT_MODE_GPU_SYNC = 1 << 7, /* regions wait for the device */
+    IOT_MODE_HAND_OVER = 1 << 8, /* the process may vanish, so calls that end something say so */
     IOT_MODE_PAUSE = 1 << 16    /* the bits from here up count the changes to level 0 */
 };
 
@@ -36,12 +39,29 @@ void iot_mode_rest(int kind);
 /* Clears some bits and sets others, atomically. Changes of the level must not overlap. */
 void iot_mode_change(unsigned clear, unsigned set);
 
-/* True in the child of a fork, which records nothing and owns no file or thread. */
+/* True in the child of a fork, which has no trace, no steps, no GPU and no NVTX tool. */
 bool iot_mode_forked(void);
 
-/* The same, at the cost of a system call, but also after vfork, _Fork and clone, which run no fork
- * handlers. */
+/* True after vfork, _Fork and clone, which run no fork handlers: the threads and files that the
+ * library knows of are then another process's. It takes a system call. */
 bool iot_mode_in_child(void);
+
+/* Which process read the settings, and when. Its forked children have the same. */
+struct iot_birth {
+    int pid;
+    struct timespec time;
+};
+
+struct iot_birth iot_mode_birth(void);
+
+/* What the run wants to be told. They are set before main, and keep errno. */
+struct iot_hooks {
+    void (*forked)(void);  /* in the child of a fork, which has no other thread yet */
+    void (*records)(void); /* a thread of such a child is about to record */
+    void (*hand_over)(bool milestone); /* see IOT_MODE_HAND_OVER */
+};
+
+extern IOT_HIDDEN struct iot_hooks iot_hooks;
 
 /* Guards the lists of names, threads, rows and queues. It is held briefly: never during I/O,
  * communication or a call into the program. Signals wait meanwhile, so a handler may call exit() or

@@ -12,17 +12,23 @@
 
 #include "core/text.h"
 
-enum { LINE_SIZE = 1024 };
 enum field { STATE = 3, PARENT = 4, TERMINAL = 7, THREADS = 20, BORN = 22 };
 
 /* By system calls, which are no cancellation points. */
-static void read_line(char line[LINE_SIZE], const char *path)
+static void read_line(char line[IOT_PROC_LINE], const char *path)
 {
     long fd = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-    long length = fd < 0 ? 0 : syscall(SYS_read, fd, line, LINE_SIZE - 1);
+    long length = fd < 0 ? 0 : syscall(SYS_read, fd, line, IOT_PROC_LINE - 1);
     line[length > 0 ? length : 0] = '\0';
     if (fd >= 0)
         syscall(SYS_close, fd);
+}
+
+void iot_proc_line(char line[IOT_PROC_LINE], int pid, int thread, const char *file)
+{
+    char path[80];
+    (void)snprintf(path, sizeof path, "/proc/%d/task/%d/%s", pid, thread, file);
+    read_line(line, path);
 }
 
 /* The text from a field on, numbered as in proc(5). The second is a name, which may hold spaces. */
@@ -36,9 +42,8 @@ static const char *field(const char *line, int number)
 
 struct iot_proc iot_proc_read(int pid, int thread)
 {
-    char line[LINE_SIZE];
-    (void)snprintf(line, sizeof line, "/proc/%d/task/%d/stat", pid, thread ? thread : pid);
-    read_line(line, line);
+    char line[IOT_PROC_LINE];
+    iot_proc_line(line, pid, thread ? thread : pid, "stat");
     return (struct iot_proc){*field(line, STATE), (int)strtol(field(line, PARENT), NULL, 10),
                              strtol(field(line, TERMINAL), NULL, 10) != 0,
                              (int)strtol(field(line, THREADS), NULL, 10),
@@ -64,7 +69,7 @@ static uint64_t add_link(uint64_t hash, const char *path)
 
 uint64_t iot_proc_boot(void)
 {
-    char line[LINE_SIZE];
+    char line[IOT_PROC_LINE];
     read_line(line, "/proc/sys/kernel/random/boot_id");
     return add_link(iot_hash_add(0, line, strlen(line)), "/proc/self/ns/time");
 }

@@ -4,6 +4,11 @@
 
 #include "core/base.h"
 
+enum { IOT_PROC_LINE = 1024 };
+
+/* The start of one of the thread's files; empty if it cannot be read. */
+void iot_proc_line(char line[IOT_PROC_LINE], int pid, int thread, const char *file);
+
 /* All 0 if there is none. */
 struct iot_proc {
     char state;

@@ -3,11 +3,9 @@
 #include "core/spawn.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -15,10 +13,10 @@
 #include <unistd.h>
 
 #include "core/clock.h"
-#include "core/parse.h"
+#include "core/proc.h"
 #include "core/signals.h"
 
-enum { CHANGE = 1 << 8, STATE_FIELD = 3, THREADS_FIELD = 20, JOIN_MS = 1000 };
+enum { CHANGE = 1 << 8, JOIN_MS = 1000 };
 
 /* The running helpers, plus CHANGE for each that has started or ended. */
 static atomic_uint census;
@@ -104,35 +102,14 @@ void iot_spawn_join(struct iot_helper *helper)
         pthread_detach(helper->thread);
 }
 
-/* One of the kernel's lines about a thread. It is read without allocating. */
-struct facts {
-    char line[1024];
-};
-
-static void read_facts(struct facts *facts, int id, const char *file)
+void iot_spawn_forget(void)
 {
-    (void)snprintf(facts->line, sizeof facts->line, "/proc/self/task/%d/%s", id, file);
-    int fd = open(facts->line, O_RDONLY | O_CLOEXEC);
-    ssize_t length = fd < 0 ? 0 : read(fd, facts->line, sizeof facts->line - 1);
-    facts->line[length > 0 ? length : 0] = '\0';
-    if (fd >= 0)
-        close(fd);
-}
-
-/* The text from a field on, numbered as in proc(5). The second is a name, which may hold spaces. */
-static const char *field(const struct facts *facts, int number)
-{
-    const char *at = strrchr(facts->line, ')');
-    for (int passed = 2; at && passed < number; passed++)
-        at = strchr(at + 1, ' ');
-    return at ? at + 1 : "";
+    atomic_store(&census, 0);
 }
 
 bool iot_spawn_is_runnable(const struct iot_helper *helper)
 {
-    struct facts facts;
-    read_facts(&facts, IOT_GET(helper->id), "stat");
-    return *field(&facts, STATE_FIELD) == 'R';
+    return IOT_GET(helper->id) && iot_proc_read(getpid(), IOT_GET(helper->id)).state == 'R';
 }
 
 /* The line is a system call's number and arguments. A file system in user space sleeps on a futex
@@ -140,10 +117,10 @@ bool iot_spawn_is_runnable(const struct iot_helper *helper)
 bool iot_spawn_awaits_lock(const struct iot_helper *helper)
 {
     enum { NUMBER, WORD, OPERATION, VALUE, TIME_LIMIT, PARTS };
-    struct facts facts;
-    read_facts(&facts, IOT_GET(helper->id), "syscall");
+    char line[IOT_PROC_LINE];
+    iot_proc_line(line, getpid(), IOT_GET(helper->id), "syscall");
     unsigned long long call[PARTS];
-    char *at = facts.line;
+    char *at = line;
     for (size_t i = 0; i < PARTS; i++)
         call[i] = strtoull(at, &at, 0);
     return call[NUMBER] == SYS_futex && ((int)call[OPERATION] & FUTEX_CMD_MASK) == FUTEX_WAIT &&
@@ -165,12 +142,10 @@ void iot_spawn_exit_if_alone(void)
     if (!IOT_GET(starter_gone))
         return;
     unsigned before = atomic_load(&census);
-    struct facts main_thread;
-    read_facts(&main_thread, (int)getpid(), "stat");
-    const char *threads = field(&main_thread, THREADS_FIELD);
+    struct iot_proc main_thread = iot_proc_read(getpid(), 0);
     /* A main thread that has ended stays in the count, as a zombie. */
-    if (*field(&main_thread, STATE_FIELD) != 'Z' ||
-        iot_parse_digits(&threads) != (int)(before % CHANGE) + 1 || atomic_load(&census) != before)
+    if (main_thread.state != 'Z' || main_thread.threads != (int)(before % CHANGE) + 1 ||
+        atomic_load(&census) != before)
         return;
     static atomic_bool exiting;
     pthread_t thread;

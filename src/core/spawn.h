@@ -23,6 +23,9 @@ int iot_spawn(struct iot_helper *helper);
  * So when the run ends in one, this waits for the body alone. */
 void iot_spawn_join(struct iot_helper *helper);
 
+/* In the child of a fork, which has none of them. */
+void iot_spawn_forget(void);
+
 /* Whether the thread is running or waits only for a processor. False when that is not known. */
 bool iot_spawn_is_runnable(const struct iot_helper *helper);
 

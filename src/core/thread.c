@@ -100,7 +100,7 @@ const struct iot_name *iot_thread_open_region(const struct iot_thread *thread)
 
 void iot_warn_open_region(const struct iot_name *name)
 {
-    if (name)
+    if (name && !iot_mode_forked())
         IOT_WARN_ONCE("region \"%.200s\" is still open at the end of its thread or the run, and "
                       "is counted up to there",
                       name->text);
@@ -166,8 +166,6 @@ static void forget_output(struct iot_output *output)
 static void finish_thread(void *data)
 {
     struct iot_thread *thread = data;
-    if (iot_mode_forked())
-        return;
     iot_self = thread;
     iot_thread_resume();
     uint64_t now = iot_thread_advance(thread, iot_clock_peek());
@@ -231,7 +229,7 @@ static struct iot_thread *new_thread(bool first)
 static void start_threads(void)
 {
     has_exit_key = pthread_key_create(&exit_key, finish_thread) == 0;
-    if (iot_ranges_start())
+    if (!iot_mode_forked() && iot_ranges_start())
         iot_mode_change(0, IOT_MODE_NVTX);
 }
 
@@ -283,7 +281,7 @@ static void end_phase_at_pause(struct iot_thread *thread)
 
 static void take_mode(struct iot_thread *thread, unsigned mode)
 {
-    const unsigned special = IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC;
+    const unsigned special = IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC | IOT_MODE_HAND_OVER;
     bool plain = mode & IOT_MODE_LEVEL && mode & IOT_MODE_COUNTER && !(mode & special);
     thread->mode = mode;
     thread->plain_mode = plain ? mode : IOT_MODE_LEVEL; /* there is no level 3 */
@@ -292,11 +290,13 @@ static void take_mode(struct iot_thread *thread, unsigned mode)
 struct iot_thread *iot_thread_attach(void)
 {
     int saved = errno;
+    if (iot_mode_forked() && iot_mode_is_on() && iot_hooks.records)
+        iot_hooks.records();
     if (!iot_self)
         iot_self = begin_thread();
     struct iot_thread *thread = iot_self;
     unsigned mode = atomic_load(&iot_mode);
-    if (thread && !iot_mode_forked()) {
+    if (thread) {
         if ((mode ^ thread->mode) >= IOT_MODE_PAUSE)
             end_phase_at_pause(thread);
         if (!(mode & IOT_MODE_TRACE)) {
@@ -308,6 +308,30 @@ struct iot_thread *iot_thread_attach(void)
         take_mode(thread, mode);
     errno = saved;
     return thread;
+}
+
+/* What the parent had open is the parent's to end, but for regions, which the child is in too. */
+void iot_threads_forget_parent(uint64_t now)
+{
+    struct iot_thread *thread = threads = iot_self;
+    finished_count = 0;
+    iot_retired = (struct iot_activity){.doing = IOT_IDLE};
+    if (!thread)
+        return;
+    struct iot_output *output = &thread->output;
+    if (output->cell)
+        iot_watch_stop(&output->cell->time, iot_thread_advance(thread, now));
+    forget_output(output);
+    IOT_SET(output->opener, IOT_BY_NOBODY);
+    output->patience = 0;
+    output->tally = &output->worker_bytes;
+    thread->activity = (struct iot_activity){.doing = IOT_IDLE};
+    thread->calls.depth = 0;
+    IOT_SET(thread->calls.mpi_category, 0);
+    thread->trace = thread->steps = NULL;
+    thread->anchor_due = 0;
+    thread->main = true;
+    thread->next = NULL;
 }
 
 void iot_threads_set_level(unsigned level)

@@ -259,6 +259,16 @@ IOT_INLINE void iot_thread_add(struct iot_thread *thread, const struct iot_name 
  * it was. Keeps errno. */
 IOT_COLD void *iot_thread_extend(struct iot_thread *thread, enum iot_extension which, size_t size);
 
+/* In the child of a fork: leaves only the calling thread, outside any output. */
+void iot_threads_forget_parent(uint64_t now);
+
+/* For a call that has ended something. */
+IOT_INLINE void iot_thread_hand_over(const struct iot_thread *thread, bool milestone)
+{
+    if (IOT_UNLIKELY(thread->mode & IOT_MODE_HAND_OVER))
+        iot_hooks.hand_over(milestone);
+}
+
 /* Sets the level. Going to 0 ends each thread's open phase, as of now, at its next call. */
 void iot_threads_set_level(unsigned level);
 

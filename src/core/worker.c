@@ -24,6 +24,7 @@ static iot_pass_fn *run_pass;
 static unsigned period;
 static struct iot_helper worker = {.body = work};
 static bool has_thread;
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER; /* for passes on callers */
 static _Atomic enum state state;
 
 static atomic_uint requested;       /* counts requests */
@@ -76,7 +77,6 @@ static void work(void)
 
 static void serve_on_caller(void)
 {
-    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
     sigset_t previous;
     iot_signals_hold(&previous);
     pthread_mutex_lock(&one_at_a_time);
@@ -163,6 +163,22 @@ static bool request_pass(uint64_t patience, uint64_t limit)
     pthread_setcancelstate(cancellation, NULL);
     errno = saved;
     return done;
+}
+
+bool iot_worker_has_thread(void)
+{
+    return atomic_load(&state) == THREAD;
+}
+
+void iot_worker_forget(void)
+{
+    atomic_store(&state, ABSENT);
+    atomic_store(&turn, 2);
+    atomic_store(&stalled_in, 0);
+    atomic_store(&waited, 0);
+    has_thread = false;
+    one_at_a_time = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    iot_spawn_forget();
 }
 
 bool iot_worker_stalled(void)

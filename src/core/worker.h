@@ -25,6 +25,12 @@ int iot_worker_start(iot_pass_fn *pass, unsigned period_ms);
  * after a second without progress, and from then on at once until that pass ends. Keeps errno. */
 bool iot_worker_sync(void);
 
+/* Whether passes run on a thread of their own. */
+bool iot_worker_has_thread(void);
+
+/* In the child of a fork, which has none of the library's threads. */
+void iot_worker_forget(void);
+
 /* Whether a caller has given up on the pass that is still running. */
 bool iot_worker_stalled(void);
 

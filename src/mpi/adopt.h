@@ -7,8 +7,8 @@
 
 #include <iotimes_config.h>
 
-/* Starts a run of all ranks, unless one of them has `own_run`. The first call is collective over
- * MPI_COMM_WORLD; later ones do nothing. */
-IOTIMES_API void iotimes_module_mpi_adopt(bool own_run);
+/* Starts the run, unless the program has its `own_run`. It communicates only if IOTIMES_RANKS is
+ * slowest, and otherwise lasts past MPI_Finalize with `until_exit`. Later calls do nothing. */
+IOTIMES_API void iotimes_module_mpi_adopt(bool own_run, bool until_exit);
 
 #endif

@@ -2,10 +2,11 @@
  * counts this communication as the program's. */
 #include <errno.h>
 #include <sched.h>
-#include <string.h>
 
 #include <iotimes_mpi.h>
 
+#include "core/settings.h"
+#include "mpi/adopt.h"
 #include "summary/peers.h"
 #include "trace/module.h"
 
@@ -14,20 +15,25 @@ enum { TAG = 1 };
 static MPI_Comm given;
 static MPI_Comm own = MPI_COMM_NULL;
 
+static bool has_ended(void)
+{
+    int finalized = 0;
+    PMPI_Finalized(&finalized);
+    return finalized;
+}
+
 static bool is_usable(void)
 {
     int initialized = 0;
-    int finalized = 0;
     PMPI_Initialized(&initialized);
-    PMPI_Finalized(&finalized);
-    return initialized && !finalized;
+    return initialized && !has_ended();
 }
 
 /* Waiting ranks give way, so that those which share a core with them can answer. */
-static bool complete(int error, MPI_Request *request)
+static bool complete(int error, MPI_Request *request, MPI_Status *status)
 {
     for (int done = 0; error == MPI_SUCCESS && !done;) {
-        error = PMPI_Test(request, &done, MPI_STATUS_IGNORE);
+        error = PMPI_Test(request, &done, status);
         if (!done)
             sched_yield();
     }
@@ -45,15 +51,18 @@ static bool send_to(struct iot_peers *peers, int to, const void *data, size_t si
     (void)peers;
     MPI_Request request = MPI_REQUEST_NULL;
     return own != MPI_COMM_NULL &&
-           complete(PMPI_Isend(data, (int)size, MPI_BYTE, to, TAG, own, &request), &request);
+           complete(PMPI_Isend(data, (int)size, MPI_BYTE, to, TAG, own, &request), &request, MPI_STATUS_IGNORE);
 }
 
 static bool receive_from(struct iot_peers *peers, int from, void *data, size_t size)
 {
     (void)peers;
     MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Status status;
+    int count = 0;
     return own != MPI_COMM_NULL &&
-           complete(PMPI_Irecv(data, (int)size, MPI_BYTE, from, TAG, own, &request), &request);
+           complete(PMPI_Irecv(data, (int)size, MPI_BYTE, from, TAG, own, &request), &request, &status) &&
+           PMPI_Get_count(&status, MPI_BYTE, &count) == MPI_SUCCESS && count > 0;
 }
 
 static bool lead_node(struct iot_peers *peers, int *node, int *nodes)
@@ -79,36 +88,31 @@ static void disconnect(struct iot_peers *peers)
         PMPI_Comm_free(&own);
 }
 
-/* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, while communication still works. */
-static int finalize_with_mpi(MPI_Comm comm, int key, void *value, void *extra)
+static int on_delete(MPI_Comm comm, int key, void *value, void *extra)
 {
-    (void)comm;
     (void)key;
     (void)value;
     (void)extra;
-    iotimes_finalize();
+    if (comm == MPI_COMM_SELF)
+        iotimes_module_last_word();
+    else
+        iotimes_finalize();
     return MPI_SUCCESS;
 }
 
+/* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, in an order that may differ between
+ * ranks, and libraries close their files there. Those of MPI_COMM_WORLD come after all of them, and
+ * MPICH and its descendants can still communicate then. */
 static void hook_finalize(void)
 {
     int key = MPI_KEYVAL_INVALID;
-    if (PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, finalize_with_mpi, &key, NULL) !=
-        MPI_SUCCESS)
+    if (PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, NULL) != MPI_SUCCESS)
         return;
+#ifndef MPICH_VERSION
     PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+#endif
+    PMPI_Comm_set_attr(MPI_COMM_WORLD, key, NULL);
     PMPI_Comm_free_keyval(&key);
-}
-
-static void describe_mpi(void)
-{
-    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
-    int length = 0;
-    PMPI_Get_library_version(version, &length);
-    version[strcspn(version, ",\n")] = '\0';
-    for (char *tab = version; (tab = strchr(tab, '\t'));)
-        *tab = ' ';
-    iotimes_module_describe("mpi", version);
 }
 
 /* The world rank of the communicator's rank 0, or -1 when it has every rank. It is found locally.
@@ -131,9 +135,18 @@ static int find_member(MPI_Comm comm, int size)
     return member;
 }
 
+static void describe_mpi(void)
+{
+    char version[MPI_MAX_LIBRARY_VERSION_STRING] = "";
+    int length = 0;
+    PMPI_Get_library_version(version, &length);
+    iotimes_module_describe_mpi(version);
+}
+
 static int start(MPI_Comm comm)
 {
-    static struct iot_peers peers = {.connect = connect_peers,
+    static struct iot_peers peers = {.has_ended = has_ended,
+.connect = connect_peers,
                                      .send = send_to,
                                      .receive = receive_from,
                                      .lead_node = lead_node,
@@ -160,6 +173,32 @@ static int start(MPI_Comm comm)
         describe_mpi();
     hook_finalize();
     return iotimes_module_start(&peers);
+}
+
+/* Ranks that are to be compared may be different programs, and must not wait for one that goes its
+ * own way. */
+void iotimes_module_mpi_adopt(bool own_run, bool until_exit)
+{
+    static struct iot_peers silent = {.member = -1, .has_ended = has_ended};
+    if (silent.size || !is_usable())
+        return;
+    PMPI_Comm_rank(MPI_COMM_WORLD, &silent.rank);
+    PMPI_Comm_size(MPI_COMM_WORLD, &silent.size);
+    const struct iot_settings *settings = iotimes_module_settings();
+    MPI_Comm parent = MPI_COMM_NULL;
+    PMPI_Comm_get_parent(&parent);
+    if (settings->collective && settings->ranks.rule == IOT_RANKS_SLOWEST && parent == MPI_COMM_NULL) {
+        int any = own_run;
+        PMPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
+        if (!any)
+            start(MPI_COMM_WORLD);
+    } else if (!own_run) {
+        if (silent.rank == 0)
+            describe_mpi();
+        if (!until_exit)
+            hook_finalize();
+        iotimes_module_start(&silent);
+    }
 }
 
 int iotimes_mpi_init(MPI_Comm comm)

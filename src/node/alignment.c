@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "core/proc.h"
+#include "core/worker.h"
 
 enum { POLL_MS = 2, LINK_WAIT_MS = 250, BASE_WAIT_MS = 1000, READING_ERROR_NS = 200000 };
 enum { BOOT, BASE, READY, NUMBERS };
@@ -50,6 +51,7 @@ int64_t iot_alignment_offset(const struct iot_board *board)
 static void doze(unsigned ms)
 {
     nanosleep(&(struct timespec){0, (long)(ms * IOT_NS_PER_MS)}, NULL);
+    iot_worker_progress();
 }
 
 static uint64_t consult_reference(const struct iot_keeper *keeper, const char *path, uint64_t ready)

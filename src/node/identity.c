@@ -9,6 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/mode.h"
 #include "core/proc.h"
 #include "node/launch.h"
 
@@ -30,17 +31,18 @@ static void make_safe(char *name)
         *name = '-';
 }
 
-/* The date and time, the process, and bits that differ between hosts and containers. */
+/* The date and time, the process, and bits that differ between hosts and containers. A child
+ * that is forked before the run starts comes to the same id as its parent. */
 static void make_up_id(char *id, size_t size)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
+    static uint64_t made;
+    struct timespec now = iot_mode_birth().time;
     char date[32];
     iot_spell_date(date, (uint64_t)now.tv_sec * IOT_NS_PER_S, 1);
     /* Addresses are random, and unlike the kernel's random bytes they are no secret of libc's. */
-    uint64_t noise = ((uint64_t)now.tv_nsec ^ getauxval(AT_RANDOM)) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t noise = (((uint64_t)now.tv_nsec + made++) ^ getauxval(AT_RANDOM)) * UINT64_C(0x9e3779b97f4a7c15);
     (void)snprintf(id, size, "%.4s%.2s%.2s-%.2s%.2s%.2s-%d-%06x", date, date + 5, date + 8,
-                   date + 11, date + 14, date + 17, (int)getpid(), (unsigned)(noise >> 40));
+                   date + 11, date + 14, date + 17, iot_mode_birth().pid, (unsigned)(noise >> 40));
 }
 
 static void find_name(struct iot_run_name *name, const struct iot_launch *launch, bool alone,
@@ -81,7 +83,8 @@ static uint64_t hash_settings(void)
 
 static void find_surroundings(struct iot_identity *identity, const struct iot_launch *launch)
 {
-    *identity = (struct iot_identity){launch->rank, launch->size, launch->rank, .head = true};
+    *identity = (struct iot_identity){launch->rank, launch->size, launch->rank,
+ .head = !iot_mode_forked(), .child = iot_mode_forked()};
     if (gethostname(identity->host, sizeof identity->host - 1) != 0 || !identity->host[0])
         memcpy(identity->host, "unknown", sizeof "unknown");
     make_safe(identity->host);
@@ -92,7 +95,8 @@ static void find_surroundings(struct iot_identity *identity, const struct iot_la
     iot_text_free(&output);
 
     uint64_t domain = iot_proc_domain();
-    uint64_t process[] = {(uint64_t)getpid(), iot_proc_read(getpid(), 0).born};
+    int first = iot_mode_birth().pid;
+    uint64_t process[] = {(uint64_t)first, iot_proc_read(first, 0).born};
     identity->origin = iot_hash_add(domain, process, sizeof process);
     identity->node = add_string(domain + launch->node, identity->host);
     identity->job = add_string(launch->salt, launch->job);
@@ -121,12 +125,12 @@ static bool inherit(struct iot_identity *identity)
         return false;
     identity->name = name;
     identity->under_run = true;
-    identity->head = identity->origin == numbers[ORIGIN];
+    identity->head &= identity->origin == numbers[ORIGIN];
     identity->origin = numbers[ORIGIN];
     int spawner = iot_launch_number("IOT_SPAWNED_BY");
-    identity->child = spawner >= 0;
-    identity->inner = numbers[SIZE] == 1 && !identity->head && (identity->size != 1 || identity->child);
-    if (identity->child || !identity->inner) {
+    identity->child |= spawner >= 0;
+    identity->inner = numbers[SIZE] == 1 && !identity->head && (identity->size != 1 || spawner >= 0);
+    if (spawner >= 0 || !identity->inner) {
         identity->place = identity->rank = identity->inner ? spawner : (int)numbers[RANK];
         identity->size = (int)numbers[SIZE];
     }
@@ -150,7 +154,7 @@ void iot_identity_find(struct iot_identity *identity, const struct iot_peers *pe
     identity->connected = connected;
     identity->with_mpi = peers && !identity->child;
     /* A task that initialises MPI for itself alone is still one of the launcher's. */
-    if (peers && !(inherited && (identity->child || (!connected && peers->size == 1)))) {
+    if (peers && peers->size && !(inherited && (identity->child || (!connected && peers->size == 1)))) {
         identity->rank = peers->rank;
         identity->size = peers->size;
     }

@@ -199,6 +199,7 @@ void iot_member_forget(void)
 {
     root_seat = own_seat = NULL;
     sharing = false;
+    keeper = (struct iot_keeper){.board = keeper.board};
     handing = (struct handing){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
@@ -213,7 +214,7 @@ bool iot_member_has_company(void)
 {
     if (!own_seat || !iot_board_lock(keeper.board))
         return false;
-    bool company = !keeper.identity->head;
+    bool company = !keeper.identity->head || has_children();
     IOT_EACH_SEAT (seat, keeper.board)
         company |= seat != own_seat && seat != root_seat && is_family(seat, keeper.identity);
     iot_board_unlock(keeper.board);
@@ -402,11 +403,13 @@ bool iot_member_leave(enum iot_ending ending, bool summed)
         return sharing;
     keeper.clock_offset = iot_member_clock_offset();
     pthread_mutex_lock(&handing.lock);
-    if (sharing && !summed)
+    if (sharing)
         hand_over(true);
     struct company company = give_up_seats(ending, summed);
     pthread_mutex_unlock(&handing.lock);
-    if (sharing && company.waiting && !company.recording && !summed)
+    /* A launcher kills the other ranks when one exits before MPI_Finalize. */
+    bool fatal = ending == IOT_EXITED && keeper.identity->with_mpi;
+    if (sharing && company.waiting && (!company.recording || fatal) && !summed)
         iot_keeper_save(&keeper);
     return sharing && !company.waiting;
 }

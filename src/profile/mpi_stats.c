@@ -89,7 +89,7 @@ void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category)
 {
     struct iot_thread *thread = iot_thread_resume();
     struct ends ends;
-    if (IOT_UNLIKELY(IOT_GET(callers) > 1)) {
+    if (IOT_UNLIKELY(IOT_GET(callers) > 1) && !iot_mode_forked()) {
         ends = end_among_threads(thread, category);
     } else {
         ends.now = ends.category = ends.total = iot_clock_read(thread->mode);

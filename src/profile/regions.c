@@ -351,6 +351,7 @@ IOT_OUTLINE int end(const char *name)
     if (!frame)
         return end_unmatched(name);
     pop(iot_thread_resume(), stack, frame);
+    iot_thread_hand_over(iot_self, true);
     return 0;
 }
 

@@ -143,17 +143,21 @@ static void reset_kind(enum iot_kind kind, uint64_t now)
     }
 }
 
+void iot_totals_reset(enum iot_kind first, enum iot_kind end, uint64_t now)
+{
+    iot_lock();
+    for (enum iot_kind kind = first; kind < end; kind++)
+        reset_kind(kind, now);
+    iot_unlock();
+}
+
 int iotimes_reset(const char *kind)
 {
     enum iot_kind only = kind ? iot_kind_find(kind) : 0;
     if (only == IOT_KINDS)
         return -1;
     int saved = errno;
-    uint64_t now = iot_moment().now;
-    iot_lock();
-    for (enum iot_kind each = only; each < (kind ? only + 1 : IOT_KINDS); each++)
-        reset_kind(each, now);
-    iot_unlock();
+    iot_totals_reset(only, kind ? only + 1 : IOT_KINDS, iot_moment().now);
     errno = saved;
     return 0;
 }

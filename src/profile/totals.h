@@ -41,6 +41,9 @@ struct iot_figures iot_snapshot_find(const struct iot_snapshot *snapshot, enum i
 /* A cell's figures with times in nanoseconds. Needs the lock. */
 struct iot_figures iot_moment_read(struct iot_moment moment, const struct iot_cell *cell);
 
+/* Resets those kinds, up to but without the last. */
+void iot_totals_reset(enum iot_kind first, enum iot_kind end, uint64_t now);
+
 /* The ticks of the run's latest reset, or 0. Needs the lock. */
 uint64_t iot_totals_reset_at(void);
 

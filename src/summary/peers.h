@@ -10,12 +10,15 @@
 
 struct iot_peers {
     int rank;
-    int size;
+    int size;   /* 0 if the program's MPI cannot be asked, so that the launcher has to be */
     int member; /* tells this group from others in its job; -1 when it is the whole job */
 
-    /* Collective: called before any of the following. */
+    /* Whether MPI has been finalized. It may be NULL. */
+    bool (*has_ended)(void);
+    /* Collective: called before any of the following. NULL if the ranks are not to communicate. */
     bool (*connect)(struct iot_peers *peers);
-    /* Messages between two ranks arrive in order, and the receiver knows their size. */
+    /* Messages between two ranks arrive in order, and the receiver knows their size. It fails
+     * on an empty one. */
     bool (*send)(struct iot_peers *peers, int to, const void *data, size_t size);
     bool (*receive)(struct iot_peers *peers, int from, void *data, size_t size);
     /* Collective. On each node's lowest rank, gives the node's index and their number; elsewhere
@@ -27,6 +30,10 @@ struct iot_peers {
 
 /* Starts the run, or joins a started one to its peers. Collective. `peers` must outlive the run. */
 IOTIMES_API int iotimes_module_start(struct iot_peers *peers);
+
+/* For an MPI that cannot communicate once its other callbacks have run: the last moment at which it
+ * can. This waits for nobody, unless IOTIMES_RANKS is slowest. */
+IOTIMES_API void iotimes_module_last_word(void);
 
 /* Rewrites the summary. Collective. */
 IOTIMES_API int iotimes_module_summary(void);

@@ -124,6 +124,31 @@ void iot_tree_broadcast_text(struct iot_peers *peers, struct iot_text *value)
         iot_text_free(value);
 }
 
+void iot_tree_withdraw(struct iot_peers *peers)
+{
+    if (peers->rank > 0)
+        peers->send(peers, parent(peers), "", 0);
+    for (int64_t step = 1; step < reach(peers) && peers->rank + step < peers->size; step *= 2)
+        peers->send(peers, peers->rank + (int)step, "", 0);
+}
+
+/* One that has withdrawn is missing from the count, and leaves it at 0 for the ranks below it. */
+struct iot_roll iot_tree_call_roll(struct iot_peers *peers, bool flag)
+{
+    struct iot_roll roll = {1, flag};
+    for (int64_t step = 1; step < reach(peers) && peers->rank + step < peers->size; step *= 2) {
+        struct iot_roll more = {0};
+        peers->receive(peers, peers->rank + (int)step, &more, sizeof more);
+        roll = (struct iot_roll){roll.present + more.present, roll.flagged + more.flagged};
+    }
+    if (peers->rank > 0) {
+        peers->send(peers, parent(peers), &roll, sizeof roll);
+        roll = (struct iot_roll){0};
+    }
+    iot_tree_broadcast(peers, &roll, sizeof roll);
+    return roll;
+}
+
 static int64_t unix_time(void)
 {
     return (int64_t)iot_clock_anchor(iot_clock_now()).ns;

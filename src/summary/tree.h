@@ -24,6 +24,16 @@ void iot_tree_reduce(struct iot_peers *peers, struct iot_text *value, iot_merge_
 void iot_tree_broadcast(struct iot_peers *peers, void *data, size_t size);
 void iot_tree_broadcast_text(struct iot_peers *peers, struct iot_text *value);
 
+struct iot_roll {
+    int present;
+    int flagged;
+};
+
+/* Counts the ranks. It does not wait for those that withdraw instead, which is their last call; all
+ * others then find some missing. `peers` is not NULL for these two. */
+struct iot_roll iot_tree_call_roll(struct iot_peers *peers, bool flag);
+void iot_tree_withdraw(struct iot_peers *peers);
+
 /* This rank's clock less rank 0's, in nanoseconds. */
 int64_t iot_tree_clock_offset(struct iot_peers *peers);
 

@@ -181,3 +181,13 @@ size_t iotimes_io_handles(const struct iot_item *item)
 {
     return item && item->facts.file ? atomic_load(&item->facts.file->handles) : 0;
 }
+
+void iot_handles_recover(void)
+{
+    if (!IOT_GET(latch))
+        return;
+    chains = NULL;
+    chain_count = bound = 0;
+    unused = NULL;
+    IOT_SET(latch, 0);
+}

@@ -62,4 +62,7 @@ struct iot_shares *iot_shares_take(struct iot_item *holder);
 /* Frees shares, after deferring them again if `holder` is not NULL. */
 void iot_shares_drop(struct iot_shares *shares, struct iot_item *holder);
 
+/* In the child of a fork: gives up the table of handles if another thread was changing it. */
+void iot_handles_recover(void);
+
 #endif

@@ -30,6 +30,28 @@ IOT_MODULE_API int iotimes_module_not_collective(const char *reason);
 /* Prints a warning in the library's form. */
 IOT_MODULE_API void iotimes_module_warn(const char *text);
 
+/* Adds the start of what MPI_Get_library_version gave to run.json. */
+IOT_MODULE_API void iotimes_module_describe_mpi(const char *version);
+
+/* Starts the run, right after MPI_Init, in a program whose MPI can only be asked that. */
+IOT_MODULE_API void iotimes_module_init_after_mpi(bool (*has_ended)(void));
+
+/* For a preloaded module's constructor. If this is the process that `iotimes run` became, the run
+ * lasts until it ends, whether or not it records. */
+IOT_MODULE_API void iotimes_module_hold(void);
+
+/* The process is about to call _exit, or exec. Safe in a signal handler and after vfork. */
+IOT_MODULE_API void iotimes_module_exit(void);
+IOT_MODULE_API void iotimes_module_exec(void);
+
+/* What to say, after the program's name, if no process of the run records anything; or NULL for
+ * nothing. It must stay. */
+IOT_MODULE_API void iotimes_module_if_unseen(const char *text);
+
+/* For `iotimes run`, before it becomes the `command`: begins a run, which is over at once unless that
+ * can be `watched`. Returns the value of IOT_RUN. */
+IOT_MODULE_API const char *iotimes_module_announce(char *const *command, bool watched);
+
 /* Starts the run as iotimes_init() does. */
 IOT_MODULE_API void iotimes_module_init(void);
 

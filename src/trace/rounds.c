@@ -442,6 +442,13 @@ void iot_rounds_each(iot_rounds_fn *visit, void *data)
     }
 }
 
+void iot_rounds_forget(void)
+{
+    for (size_t i = 0; i < IOT_COUNT(all_series) && all_series[i]; i++)
+        memset(all_series[i], 0, offsetof(struct iot_series, hash));
+    IOT_SET(failed_calls, 0);
+}
+
 uint64_t iot_rounds_failed_calls(void)
 {
     return IOT_GET(failed_calls);

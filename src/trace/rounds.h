@@ -55,6 +55,9 @@ typedef void iot_rounds_fn(const char *pattern, uint64_t hash, const struct iot_
                            const struct iot_dump *latest, void *data);
 void iot_rounds_each(iot_rounds_fn *visit, void *data);
 
+/* In the child of a fork: the rounds so far are the parent's. */
+void iot_rounds_forget(void);
+
 /* How many writes, flushes and closes have failed. */
 uint64_t iot_rounds_failed_calls(void);
 

@@ -19,12 +19,17 @@
 #define IOT_LIST_11(F) IOT_LIST_10(F), F(11)
 #define IOT_LIST_12(F) IOT_LIST_11(F), F(12)
 
-/* Whether an MPI is to be timed. Its `mark` is its PMPI_Get_version: tools such as Darshan define
- * the PMPI_ names of the calls that they watch, PMPI_Init among them, but have no use for that one.
- */
-bool iot_mpi_is_timed(iot_function *mark);
+/* Whether MPI calls are to be timed. */
+bool iot_mpi_is_timed(void);
 
-/* That MPI has been initialised. Starts the run, or tells why the MPI is not timed. */
-void iot_mpi_start(iot_function *mark);
+/* An MPI's PMPI_Get_version, PMPI_Get_library_version and PMPI_Finalized. It is known by the first:
+ * tools such as Darshan define the PMPI_ names of the calls that they watch, PMPI_Init among them,
+ * but have no use for that one. The others may be NULL. */
+struct iot_mpi_marks {
+    iot_function *version, *library_version, *finalized;
+};
+
+/* That MPI has been initialised. Starts the run. */
+void iot_mpi_start(const struct iot_mpi_marks *marks);
 
 #endif

@@ -12,14 +12,13 @@
 #define IOT_FORTRAN_CALL(category, name, count, extra)
 #include "preload/mpi/calls.h"
 
-bool iot_mpi_is_timed(iot_function *mark)
+bool iot_mpi_is_timed(void)
 {
-    (void)mark;
     return true;
 }
 
-void iot_mpi_start(iot_function *mark)
+void iot_mpi_start(const struct iot_mpi_marks *marks)
 {
-    (void)mark;
-    iotimes_module_mpi_adopt(iot_program_has_own_run());
+    (void)marks;
+    iotimes_module_mpi_adopt(iot_program_has_own_run(), false);
 }

@@ -27,21 +27,9 @@ static bool is_our_mpi(iot_function *mark)
     return found;
 }
 
-bool iot_mpi_is_timed(iot_function *mark)
+bool iot_mpi_is_timed(void)
 {
-    return iot_core_is_usable() && is_our_mpi(mark);
-}
-
-static void tell_of_other_mpi(iot_function *mark)
-{
-    struct iot_object library = {.path = ""};
-    iot_object_at((uintptr_t)mark, &library);
-    if (iotimes_module_launcher_rank() == 0)
-        iot_tell("the program's MPI (%s) is not the one that iotimes was built with (%s). HDF5 is "
-                 "traced, but MPI time is not, and the summary covers rank 0 alone. For those, "
-                 "build iotimes with the program's MPI.",
-                 library.path[0] ? library.path : "linked statically",
-                 IOT_MPI_SONAMES[0] ? IOT_MPI_SONAMES : "a static one");
+    return iot_core_is_usable();
 }
 
 /* libiotimes-mpi.so.N lies beside the libiotimes.so.N that is in use. */
@@ -56,20 +44,38 @@ static void *load_mpi_library(void)
     return dlopen(path, RTLD_LAZY);
 }
 
-void iot_mpi_start(iot_function *mark)
+static int (*finalized)(int *);
+
+static bool has_ended(void)
+{
+    int flag = 0;
+    finalized(&flag);
+    return flag;
+}
+
+/* These two calls are the same in every MPI. None has a longer version than MPICH. */
+static void start_on_other_mpi(const struct iot_mpi_marks *marks)
+{
+    char version[8192] = "";
+    int length = 0;
+    if (marks->library_version) {
+        ((int (*)(char *, int *))marks->library_version)(version, &length);
+        iotimes_module_describe_mpi(version);
+    }
+    finalized = (int (*)(int *))marks->finalized;
+    iotimes_module_init_after_mpi(finalized ? has_ended : NULL);
+}
+
+void iot_mpi_start(const struct iot_mpi_marks *marks)
 {
     static atomic_bool started;
     if (atomic_exchange(&started, true) || !iot_core_is_usable())
         return;
-    if (!is_our_mpi(mark)) {
-        tell_of_other_mpi(mark);
-        return;
-    }
-    void *library = load_mpi_library();
-    void (*adopt)(bool) = NULL;
+    void *library = is_our_mpi(marks->version) ? load_mpi_library() : NULL;
+    void (*adopt)(bool, bool) = NULL;
     *(void **)&adopt = library ? dlsym(library, "iotimes_module_mpi_adopt") : NULL;
     if (adopt)
-        adopt(iot_program_has_own_run());
-    else
-        iot_tell("the summary covers rank 0 alone: %s", dlerror());
+        adopt(iot_program_has_own_run(), true);
+    else if (!iot_program_has_own_run())
+        start_on_other_mpi(marks);
 }

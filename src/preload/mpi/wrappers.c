@@ -12,7 +12,7 @@
     X(mpi_init_, 1) X(mpi_init_thread_, 3) X(mpi_init_f08_, 1) X(mpi_init_thread_f08_, 3)
 #define FORTRAN_CONTROL_CALLS(X) X(mpi_pcontrol_, 2) X(mpi_pcontrol_f08_, 2)
 #define OTHER_CALLS(X)                                                                             \
-    X(PMPI_Get_version, 2)                                                                         \
+    X(PMPI_Get_version, 2) X(PMPI_Get_library_version, 2) X(PMPI_Finalized, 1)                                                                         \
     X(MPI_Initialized, 1) X(MPI_Pcontrol, 1) INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
 
 enum index {
@@ -38,7 +38,7 @@ static const char *const names[CALLS] = {
 static const void *identify(struct iot_caller *caller)
 {
     iot_function *mark = iot_caller_find(caller, AT_PMPI_Get_version);
-    return mark && iot_mpi_is_timed(mark) ? names : NULL;
+    return mark && iot_mpi_is_timed() ? names : NULL;
 }
 
 static struct iot_interface mpi = {names, CALLS, identify, NULL};
@@ -46,9 +46,11 @@ static struct iot_interface mpi = {names, CALLS, identify, NULL};
 static void start(struct iot_caller *caller)
 {
     int saved = errno;
-    iot_function *mark = iot_caller_find(caller, AT_PMPI_Get_version);
-    if (mark)
-        iot_mpi_start(mark);
+    struct iot_mpi_marks marks = {iot_caller_find(caller, AT_PMPI_Get_version),
+                                  iot_caller_find(caller, AT_PMPI_Get_library_version),
+                                  iot_caller_find(caller, AT_PMPI_Finalized)};
+    if (marks.version)
+        iot_mpi_start(&marks);
     errno = saved;
 }
 
