@@ -65,6 +65,7 @@ libiot_core_la_SOURCES = \
 	src/node/mount.c src/node/mount.h \
 	src/run/outcome.c src/run/outcome.h \
 	src/run/ranks.c src/run/ranks.h \
+	src/run/secrets.c src/run/secrets.h \
 	src/run/steps_file.c src/run/steps_file.h \
 	src/summary/summary.c src/summary/summary.h src/summary/summary_csv.c src/summary/summary_csv.h \
 	src/summary/tree.c src/summary/tree.h \

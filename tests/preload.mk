@@ -2,6 +2,7 @@
 PRELOAD_TESTS = tests/preload/command.sh tests/preload/hdf5.sh tests/preload/bytes.sh \
     tests/preload/closes.sh tests/preload/dumps.sh tests/preload/harmless.sh \
     tests/preload/modern.sh tests/preload/mpi.sh tests/preload/real.sh
+PRELOAD_TESTS += tests/preload/mpirun.sh tests/preload/spawn.sh
 TESTS += $(PRELOAD_TESTS)
 EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk tests/preload/spy.c \
     tests/preload/output.h tests/preload/loader.c tests/preload/weak.c tests/preload/modern.c \
@@ -19,6 +20,16 @@ tests_preload_delays_LDADD = $(MPI_LIBS)
 tests_preload_stats_CPPFLAGS = $(UNEDITED_CPPFLAGS)
 tests_preload_stats_LDFLAGS = $(LINKED_FLAGS)
 tests_preload_stats_LDADD = libiotimes-pmpi.la libiotimes-mpi.la libiotimes.la $(MPI_LIBS)
+
+check_PROGRAMS += tests/preload/spawn tests/preload/newer tests/preload/newer-linked
+tests_preload_spawn_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_spawn_LDADD = $(MPI_LIBS)
+tests_preload_newer_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_newer_LDADD = $(MPI_LIBS)
+tests_preload_newer_linked_SOURCES = tests/preload/newer.c
+tests_preload_newer_linked_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_newer_linked_LDFLAGS = $(LINKED_FLAGS)
+tests_preload_newer_linked_LDADD = $(tests_preload_stats_LDADD)
 endif
 
 if HAVE_MPI_FORTRAN
@@ -27,6 +38,10 @@ tests_preload_fortran_SOURCES = tests/preload/fortran.f90
 tests_preload_fortran_FCFLAGS = $(AM_FCFLAGS) $(MPI_FCFLAGS)
 # Debian's Open MPI wrapper leaves out the folder of its own -lmpi, which may then be MPICH.
 tests_preload_fortran_LDADD = $(MPI_FCLIBS) $(MPI_LIBS)
+check_PROGRAMS += tests/preload/spawner
+tests_preload_spawner_SOURCES = tests/preload/spawner.f90
+tests_preload_spawner_FCFLAGS = $(tests_preload_fortran_FCFLAGS)
+tests_preload_spawner_LDADD = $(tests_preload_fortran_LDADD)
 endif
 
 if HAVE_PRELOAD

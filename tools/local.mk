@@ -2,7 +2,8 @@
 awk_sources = \
     tools/awk/main.awk tools/awk/lib/errors.awk tools/awk/lib/families.awk \
     tools/awk/lib/filters.awk tools/awk/lib/items.awk tools/awk/lib/numbers.awk \
-    tools/awk/lib/options.awk tools/awk/lib/text.awk tools/awk/lib/words.awk \
+    tools/awk/lib/options.awk tools/awk/lib/secrets.awk tools/awk/lib/text.awk \
+    tools/awk/lib/words.awk \
     tools/awk/read/calls.awk tools/awk/read/csv.awk tools/awk/read/flaws.awk \
     tools/awk/read/inputs.awk tools/awk/read/intervals.awk tools/awk/read/lines.awk \
     tools/awk/read/names.awk tools/awk/read/phases.awk tools/awk/read/reader.awk \

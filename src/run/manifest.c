@@ -17,6 +17,7 @@
 #include "node/folder.h"
 #include "node/mount.h"
 #include "run/ranks.h"
+#include "run/secrets.h"
 #include "trace/module.h"
 
 /* All under the lock. */
@@ -149,9 +150,14 @@ static void put_constants(struct iot_text *out, const char *folder,
     iot_text_load(&text, "/proc/self/cmdline");
     put_key(out, "command");
     iot_text_put(out, "[");
+    const char *before = "";
     for (size_t at = 0; at < text.length; at += strlen(text.data + at) + 1) {
+        struct iot_text word = {0};
+        iot_secrets_mask(&word, text.data + at, before);
+        before = text.data + at;
         iot_text_put(out, at ? ", " : "");
-        iot_text_json(out, text.data + at);
+        iot_text_json(out, iot_text_string(&word));
+        iot_text_free(&word);
     }
     iot_text_put(out, "]");
     iot_text_free(&text);

@@ -38,6 +38,12 @@ for level in summary times counts; do
     like "the report's level $level shows them" "$("$iotimes" report --mpi $level 2>&1)" 'barrier'
 done
 
+traced_job 2 "$programs/newer"
+is "the calls of MPI 4 count, whatever MPI_VERSION says" "$(told) $(total mpi,total,total calls)" "0 $((2 * stdout))"
+rm -rf iotimes-out
+run mpi_run 2 "$programs/newer-linked"
+is "in a linked program too" "$(told) $(total mpi,total,total calls)" "0 $((2 * stdout))"
+
 if [ -x "$programs/fortran" ]; then
     for module in f08 old; do
         traced_job 2 "$programs/fortran" $module
@@ -106,5 +112,7 @@ if ! have sanitizer; then
     is "ranks may be started by a script" "$(told) $(runs) $(total mpi,file,total ranks)" "0 1 2"
     LD_PRELOAD=$programs/.libs/tool.so traced_job 1 "$programs/stats"
     is "another preloaded tool sees the MPI calls too" "$(echo "$stdout" | grep -c 'tool: barrier')" 8
+    LD_PRELOAD=$programs/.libs/tool.so traced_job 2 "$programs/newer"
+    is "and is not taken for another MPI" "$(told) $(total mpi,barrier,total calls ranks)" "0 2 2"
 fi
 done_testing

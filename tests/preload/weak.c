@@ -3,11 +3,12 @@
 
 int MPI_Initialized(int *flag);
 __attribute__((weak)) int MPI_Allreduce_c(void);
+__attribute__((weak)) int MPI_Isendrecv(void);
 
 int main(void)
 {
     int initialized = 1;
     MPI_Initialized(&initialized);
-    printf("%d %s\n", initialized, MPI_Allreduce_c ? "large" : "small");
+    printf("%d %s\n", initialized, MPI_Allreduce_c || MPI_Isendrecv ? "large" : "small");
     return 0;
 }

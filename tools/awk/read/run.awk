@@ -49,15 +49,18 @@ function json_value(text, key) {
 }
 
 # The command as one would type it. Escaped quotes are set aside, so that the others part the words.
-function json_command(text,    piece, n, i, command) {
+function json_command(text,    piece, n, i, word, before, command) {
     if (!match(text, /"command"[ \t]*:[ \t]*\[/))
         return ""
     text = substr(text, RSTART + RLENGTH)
     gsub(/\\\\/, "\\u005c", text)
     gsub(/\\"/, "\\u0022", text)
     n = split(text, piece, "\"")
-    for (i = 2; i < n && piece[i - 1] ~ /^[ \t,]*$/; i += 2)
-        command = command " " shell_word(json_text(piece[i]))
+    for (i = 2; i < n && piece[i - 1] ~ /^[ \t,]*$/; i += 2) {
+        word = json_text(piece[i])
+        command = command " " shell_word(mask_secrets(word, before))
+        before = word
+    }
     return substr(command, 2)
 }
 
