@@ -24,8 +24,9 @@ libiot_core_la_SOURCES = \
 	src/core/kinds.c src/core/kinds.h \
 	src/core/latch.c src/core/latch.h \
 	src/core/mode.c src/core/mode.h \
-	src/core/names.c src/core/names.h \
+	src/core/name.c src/core/names.c src/core/names.h \
 	src/core/parse.c src/core/parse.h \
+	src/core/proc.c src/core/proc.h \
 	src/core/queue.c src/core/queue.h \
 	src/core/ranges.c src/core/ranges.h \
 	src/core/settings.c src/core/settings.h \
@@ -38,10 +39,12 @@ libiot_core_la_SOURCES = \
 	src/core/worker.c src/core/worker.h \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
 	src/trace/calls.c src/trace/calls.h \
+	src/trace/fold.c src/trace/fold.h \
+	src/trace/runs.c src/trace/runs.h \
 	src/trace/inside.c src/trace/inside.h \
 	src/trace/io.c src/trace/io.h \
 	src/trace/items.c src/trace/items.h \
-	src/trace/naming.c src/trace/naming.h \
+	src/trace/naming.c src/trace/naming.h src/trace/numbers.c \
 	src/trace/rhythm.c src/trace/rhythm.h \
 	src/trace/rounds.c src/trace/rounds.h \
 	src/trace/telling.c src/trace/telling.h \
@@ -52,23 +55,45 @@ libiot_core_la_SOURCES = \
 	src/profile/steps.c src/profile/steps.h \
 	src/profile/snapshot.c src/profile/totals.c src/profile/totals.h \
 	src/profile/print.c src/profile/region_table.c src/profile/table.c src/profile/table.h \
-	src/run/run.c src/run/process.c \
-	src/node/file.c src/node/file.h \
-	src/node/folder.c src/node/folder.h \
 	src/summary/folding.c src/summary/folding.h \
 	src/summary/job.c src/summary/job.h \
-	src/summary/lineup.c src/summary/lineup.h \
-	src/summary/streams.c src/summary/streams.h \
 	src/summary/job_of_rank.c \
+	src/summary/job_reduce.c \
+	src/summary/lineup.c src/summary/lineup.h \
+	src/summary/position.c src/summary/position.h \
+	src/summary/streams.c src/summary/streams.h \
+	src/summary/summary.c src/summary/summary.h \
+	src/summary/summary_csv.c src/summary/summary_csv.h \
+	src/summary/tally.c src/summary/tally.h \
+	src/summary/tally_of_process.c \
+	src/summary/tally_text.c src/summary/tally_text.h \
+	src/summary/tree.c src/summary/tree.h \
+	src/node/adding.c src/node/adding.h \
+	src/node/alignment.c src/node/alignment.h \
+	src/node/board.c src/node/board.h \
+	src/node/choice.c src/node/choice.h \
+	src/node/file.c src/node/file.h \
+	src/node/folder.c src/node/folder.h \
 	src/node/identity.c src/node/identity.h \
-	src/run/manifest.c src/run/manifest.h \
+	src/node/keeper.c src/node/keeper.h \
+	src/node/launch.c src/node/launch.h \
+	src/node/listing.c src/node/listing.h \
+	src/node/member.c src/node/member.h \
 	src/node/mount.c src/node/mount.h \
+	src/node/node_file.c src/node/node_file.h \
+	src/node/pace.h \
+	src/node/seats.c \
+	src/run/allowance.c src/run/allowance.h \
+	src/run/announce.c \
+	src/run/closing.c src/run/closing.h \
+	src/run/fork.c src/run/fork.h \
+	src/run/manifest.c src/run/manifest.h \
 	src/run/outcome.c src/run/outcome.h \
+	src/run/process.c \
 	src/run/ranks.c src/run/ranks.h \
+	src/run/run.c src/run/run.h \
 	src/run/secrets.c src/run/secrets.h \
 	src/run/steps_file.c src/run/steps_file.h \
-	src/summary/summary.c src/summary/summary.h src/summary/summary_csv.c src/summary/summary_csv.h \
-	src/summary/tree.c src/summary/tree.h \
 	src/run/watchdog.c src/run/watchdog.h \
 	src/run/writer.c src/run/writer.h
 if HAVE_NVTX
@@ -85,7 +110,7 @@ libiotimes_mpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 libiotimes_mpi_la_LDFLAGS = $(LIBRARY_VERSION) -Wl,-z,nodelete
 libiotimes_mpi_la_LIBADD = libiotimes.la $(MPI_LIBS)
 if ENABLED
-libiotimes_mpi_la_SOURCES = src/mpi/mpi.c src/mpi/adopt.c src/mpi/adopt.h
+libiotimes_mpi_la_SOURCES = src/mpi/mpi.c src/mpi/adopt.h
 else
 libiotimes_mpi_la_SOURCES = src/mpi/empty.c
 endif

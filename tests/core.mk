@@ -3,9 +3,10 @@ core_shell_tests = \
 	tests/integration/trace.sh tests/integration/regions.sh tests/integration/steps.sh \
 	tests/integration/documents.sh tests/integration/nvtx.sh tests/integration/info.sh \
 	tests/integration/ranks.sh tests/integration/summary.sh tests/integration/manual.sh \
-	tests/integration/layers.sh tests/integration/rounds.sh
+	tests/integration/layers.sh tests/integration/rounds.sh tests/integration/folds.sh
 TESTS += $(core_shell_tests)
-EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/columns.awk
+EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/columns.awk \
+    tests/integration/small-calls.awk
 
 if ENABLED
 unit_tests = tests/unit/apart tests/unit/clock tests/unit/level tests/unit/quick tests/unit/steady \

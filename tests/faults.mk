@@ -3,13 +3,13 @@ FAULT_TESTS = tests/faults/killed.sh tests/faults/pressure.sh tests/faults/resou
     tests/faults/forks.sh tests/faults/order.sh tests/faults/folders.sh tests/faults/clocks.sh \
     tests/faults/stalls.sh tests/faults/many-ranks.sh tests/faults/property.sh \
     tests/faults/fuzzed.sh tests/faults/scale.sh tests/faults/interrupted.sh \
-    tests/faults/schedules.sh tests/faults/handlers.sh
+    tests/faults/schedules.sh tests/faults/handlers.sh tests/faults/space.sh
 TESTS += $(FAULT_TESTS)
 EXTRA_DIST += $(FAULT_TESTS) tests/faults/lib.sh tests/faults/audit.awk tests/faults/agree.awk \
     tests/faults/fuzz_settings.txt tests/faults/fuzz_summary.txt
 
 if ENABLED
-FAULT_WRAPS = -Wl,--wrap=mkdir,--wrap=openat,--wrap=write,--wrap=close \
+FAULT_WRAPS = -Wl,--wrap=mkdir,--wrap=openat,--wrap=write,--wrap=close,--wrap=statvfs \
     -Wl,--wrap=readlink,--wrap=pthread_create,--wrap=clock_gettime \
     -Wl,--wrap=iot_alloc,--wrap=iot_grow,--wrap=iot_free
 

@@ -5,6 +5,7 @@ awk_sources = \
     tools/awk/lib/options.awk tools/awk/lib/secrets.awk tools/awk/lib/text.awk \
     tools/awk/lib/words.awk \
     tools/awk/read/calls.awk tools/awk/read/csv.awk tools/awk/read/flaws.awk \
+    tools/awk/read/folds.awk \
     tools/awk/read/inputs.awk tools/awk/read/intervals.awk tools/awk/read/lines.awk \
     tools/awk/read/names.awk tools/awk/read/phases.awk tools/awk/read/reader.awk \
     tools/awk/read/records.awk tools/awk/read/regions.awk tools/awk/read/run.awk \

@@ -108,16 +108,27 @@ static void enter_child(void)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
-static void start(void)
+static void note_birth(void)
 {
     IOT_SET(own_pid, getpid());
     birth.pid = getpid();
     clock_gettime(CLOCK_REALTIME, &birth.time);
-    iot_settings_load();
     pthread_atfork(iot_lock, iot_unlock, enter_child);
+}
+
+void iot_mode_peek(void)
+{
+    static struct iot_once once;
+    iot_signals_once(&once, note_birth);
+    iot_settings_load();
+}
+
+static void start(void)
+{
+    iot_mode_peek();
     /* Until the rank is known, any process may turn out to be traced. */
-    bool may_trace = iot_settings.ranks.rule != IOT_RANKS_NONE && iot_settings.max_files > 0;
-    iot_mode_change(0, iot_settings.gpu_sync ? IOT_MODE_GPU_SYNC : 0);
+    bool may_trace = iot_settings.ranks.rule != IOT_RANKS_NONE && iot_settings.max_files > 0 && !forked;
+    iot_mode_change(0, iot_settings.gpu_sync && !forked ? IOT_MODE_GPU_SYNC : 0);
     iot_mode_change(IOT_MODE_LEVEL,
                     (unsigned)iot_settings.level | (may_trace ? IOT_MODE_TRACE : 0));
 }

@@ -33,6 +33,9 @@ IOT_INLINE bool iot_mode_is_on(void)
 /* Reads the settings, once, and applies them to the mode. Keeps errno. */
 void iot_mode_start(void);
 
+/* Reads the settings as they are now, and begins to follow forks. iot_mode_start() reads them anew. */
+void iot_mode_peek(void);
+
 /* Tells iotimes_inline.h that the thread has no call of that kind open, if the level is 0. */
 void iot_mode_rest(int kind);
 

@@ -295,6 +295,8 @@ size_t iot_channel_drain(struct iot_channel *channel, const struct iot_sink *sin
         uint64_t dropped = atomic_load(&queue->dropped);
         total += drain_queue(queue, sink);
         report_drops(queue, sink, dropped);
+        if (sink->drained)
+            sink->drained(queue, retired);
         if (retired) {
             iot_lock();
             remove_queue(queue);

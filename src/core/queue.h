@@ -49,6 +49,7 @@ struct iot_queue {
     struct iot_anchor anchor; /* for the sink to keep between passes */
     uint64_t previous;        /* likewise */
     bool has_previous;
+    struct iot_runs *runs; /* likewise; it frees this */
 
     struct iot_channel *channel;
     struct iot_queue *_Atomic next;
@@ -69,6 +70,8 @@ struct iot_channel {
 struct iot_sink {
     void (*records)(struct iot_queue *queue, const char *data, size_t size);
     void (*gap)(struct iot_queue *queue, bool discarded, uint64_t events);
+    /* Or NULL. The queue has been read for this pass, and with `last` for good. */
+    void (*drained)(struct iot_queue *queue, bool last);
 };
 
 /* Room for `size` bytes, a multiple of 8, at the end of `*queue`, which is made when it is NULL.

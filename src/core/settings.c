@@ -121,6 +121,7 @@ void iot_settings_parse(struct iot_settings *settings, char *const *environment,
 
 void iot_settings_load(void)
 {
+    iot_text_free(&pending_complaints);
     iot_settings_parse(&iot_settings, environ, &pending_complaints);
 }
 

@@ -181,6 +181,11 @@ void iot_worker_forget(void)
     iot_spawn_forget();
 }
 
+bool iot_worker_is_awaited(void)
+{
+    return atomic_load(&state) != THREAD || atomic_load(&requested) != atomic_load(&served);
+}
+
 bool iot_worker_stalled(void)
 {
     return IOT_GET(stalled_in) == IOT_GET(turn);

@@ -45,6 +45,9 @@ bool iot_worker_finish(unsigned patience_ms);
 /* For the pass: the disk has answered. */
 void iot_worker_progress(void);
 
+/* For the pass: whether a caller waits for it. */
+bool iot_worker_is_awaited(void);
+
 /* For the pass: the processor time that the background thread has used, in nanoseconds. */
 uint64_t iot_worker_cpu_time(void);
 

@@ -13,8 +13,17 @@
 #include "core/worker.h"
 #include "node/mount.h"
 
+static atomic_bool hushed;
+
+void iot_file_hush(void)
+{
+    hushed = true;
+}
+
 void iot_file_trouble(const char *action, const char *path, int error)
 {
+    if (hushed)
+        return;
     if (error == ENOMEM)
         iot_warn_memory("some files are not written");
     else

@@ -19,6 +19,9 @@ struct iot_file {
 /* "cannot <action> <path>: <error>", unless the process has warned of a file already. */
 void iot_file_trouble(const char *action, const char *path, int error);
 
+/* From now on there is no such warning. */
+void iot_file_hush(void);
+
 /* Creates `folder`/`name`, which must not exist, not even as a link. Nor may `folder` be one. */
 void iot_file_create(struct iot_file *file, const char *folder, const char *name);
 

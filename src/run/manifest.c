@@ -4,17 +4,19 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "config.h"
 #include "core/clock.h"
 #include "core/facts.h"
+#include "core/parse.h"
 #include "core/sort.h"
 #include "core/spawn.h"
 #include "core/worker.h"
 #include "gpu/gpu.h"
 #include "node/file.h"
-#include "node/folder.h"
+#include "node/listing.h"
 #include "node/mount.h"
 #include "run/ranks.h"
 #include "run/secrets.h"
@@ -27,8 +29,11 @@ static struct {
     enum iot_rank_rule rule;
     int cap;
     struct iot_text traced;
-    bool has_figures;
-    struct iot_run_figures figures;
+    struct iot_run_totals totals; /* there are none while it has no ranks */
+    bool has_overhead;
+    uint64_t calls;
+    uint64_t caller_time;
+    char *const *command;
     const char *state;
     uint64_t end;
 } manifest = {.state = "running"};
@@ -45,11 +50,20 @@ int iotimes_module_describe(const char *key, const char *value)
     return 0;
 }
 
+void iotimes_module_describe_mpi(const char *version)
+{
+    char line[256];
+    (void)snprintf(line, sizeof line, "%.*s", (int)strcspn(version, ",\n"), version);
+    for (char *tab = line; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    iotimes_module_describe("mpi", line);
+}
+
 int iotimes_module_describe_output(const char *path)
 {
     int saved = errno;
     struct iot_text absolute = {0};
-    iot_folder_absolute(&absolute, path);
+    iot_absolute_path(&absolute, path);
     iot_mode_start();
     /* By now the program has its GPU, which run.json should name even if the job is killed. */
     iot_gpu_collect(false);
@@ -83,11 +97,24 @@ void iot_manifest_set_ranks(enum iot_rank_rule rule, int cap, struct iot_text *t
     *traced = (struct iot_text){0};
 }
 
-void iot_manifest_set_figures(struct iot_run_figures figures)
+void iot_manifest_set_command(char *const *command)
+{
+    manifest.command = command;
+}
+
+void iot_manifest_set_totals(struct iot_run_totals totals)
 {
     iot_lock();
-    manifest.has_figures = true;
-    manifest.figures = figures;
+    manifest.totals = totals;
+    unlock_changed();
+}
+
+void iot_manifest_set_overhead(uint64_t calls, uint64_t time)
+{
+    iot_lock();
+    manifest.has_overhead = true;
+    manifest.calls = calls;
+    manifest.caller_time = time;
     unlock_changed();
 }
 
@@ -147,7 +174,10 @@ static void put_constants(struct iot_text *out, const char *folder,
     put_string(out, "configure", IOT_CONFIGURE_ARGS);
 
     struct iot_text text = {0};
-    iot_text_load(&text, "/proc/self/cmdline");
+    for (char *const *word = manifest.command; word && *word; word++)
+        iot_text_add(&text, *word, strlen(*word) + 1);
+    if (!manifest.command)
+        iot_text_load(&text, "/proc/self/cmdline");
     put_key(out, "command");
     iot_text_put(out, "[");
     const char *before = "";
@@ -171,9 +201,8 @@ static void put_constants(struct iot_text *out, const char *folder,
     put_date(out, "start", iot_clock_origin().ns - iot_clock_head_start(), true);
 }
 
-static void put_figures(struct iot_text *out, uint64_t dropped)
+static void put_totals(struct iot_text *out, const struct iot_run_totals *figures)
 {
-    const struct iot_run_figures *figures = &manifest.figures;
     put_key(out, "totals");
     iot_text_put(out, "{\"run_s\": ");
     iot_text_seconds(out, figures->job.run_time);
@@ -190,12 +219,25 @@ static void put_figures(struct iot_text *out, uint64_t dropped)
     iot_text_put(out, ", \"program_s\": ");
     iot_text_seconds(out, figures->job.program_time);
     iot_text_printf(out, ", \"failed_dumps\": %" PRIu64 "}", figures->job.failed_dumps);
+}
+
+static void put_overhead(struct iot_text *out, uint64_t dropped)
+{
     put_key(out, "overhead");
-    iot_text_printf(out, "{\"calls\": %" PRIu64 ", \"caller_s\": ", figures->calls);
-    iot_text_seconds(out, figures->caller_time);
+    iot_text_printf(out, "{\"calls\": %" PRIu64 ", \"caller_s\": ", manifest.calls);
+    iot_text_seconds(out, manifest.caller_time);
     iot_text_put(out, ", \"background_s\": ");
     iot_text_seconds(out, iot_worker_cpu_time());
     iot_text_printf(out, ", \"dropped\": %" PRIu64 "}", dropped);
+}
+
+static void put_traced(struct iot_text *out, const struct iot_text *ranks)
+{
+    put_key(out, "traced_ranks");
+    iot_text_put(out, "[");
+    for (size_t i = 0; i < ranks->length / sizeof(int); i++)
+        iot_text_printf(out, "%s%d", i ? ", " : "", ((const int *)ranks->data)[i]);
+    iot_text_put(out, "]");
 }
 
 /* Needs the lock. */
@@ -205,15 +247,13 @@ static void put_variables(struct iot_text *out, uint64_t dropped)
     put_string(out, "state", manifest.state);
     put_number(out, "max_files", manifest.cap, manifest.cap < INT_MAX);
     put_string(out, "rank_choice", iot_ranks_rule_name(manifest.rule));
-    put_key(out, "traced_ranks");
-    iot_text_put(out, "[");
-    for (size_t i = 0; i < manifest.traced.length / sizeof(int); i++)
-        iot_text_printf(out, "%s%d", i ? ", " : "", ((const int *)manifest.traced.data)[i]);
-    iot_text_put(out, "]");
+    put_traced(out, &manifest.traced);
     put_pairs(out, "system", iot_facts.lists[IOT_FACTS_SYSTEM]);
     put_pairs(out, "metadata", iot_facts.lists[IOT_FACTS_METADATA]);
-    if (manifest.has_figures)
-        put_figures(out, dropped);
+    if (manifest.totals.ranks)
+        put_totals(out, &manifest.totals);
+    if (manifest.has_overhead)
+        put_overhead(out, dropped);
     iot_text_put(out, "\n}\n");
 }
 
@@ -278,4 +318,63 @@ void iot_manifest_write(const char *folder, const struct iot_identity *identity,
         written_at = now;
     }
     iot_text_free(&json);
+}
+
+static void note_trace(const char *name, void *ranks)
+{
+    if (strncmp(name, "trace.", strlen("trace.")) != 0)
+        return;
+    name += strlen("trace.");
+    int rank = iot_parse_digits(&name);
+    if (rank >= 0 && strcmp(name, ".txt") == 0)
+        iot_text_add(ranks, &rank, sizeof rank);
+}
+
+/* Puts a member, which put_key() began, in the place of the one with its key, or else at the end.
+ * Those that are replaced have one line, and only the object's own members are indented so. */
+static void replace_member(struct iot_text *json, struct iot_text *member)
+{
+    const char *text = iot_text_string(json);
+    const char *key = iot_text_string(member);
+    const char *from = memmem(text, json->length, key, strcspn(key, ":"));
+    const char *to = from ? strchr(from + strlen(",\n"), '\n') : strstr(text, "\n}\n");
+    struct iot_text result = {.failed = json->failed || member->failed || !to};
+    if (to) {
+        to -= from && to[-1] == ',';
+        iot_text_add(&result, text, (size_t)((from ? from : to) - text));
+        iot_text_add(&result, member->data, member->length);
+        iot_text_put(&result, to);
+    }
+    iot_text_free(member);
+    iot_text_free(json);
+    *json = result;
+}
+
+bool iot_manifest_amend(const char *folder, const struct iot_identity *identity,
+                        const struct iot_run_end *end)
+{
+    struct iot_text json = {0};
+    if (!iot_file_load(&json, folder, "run.json") || !strstr(iot_text_string(&json), "\n}\n")) {
+        iot_text_free(&json);
+        put_constants(&json, folder, identity);
+        iot_lock();
+        put_variables(&json, 0);
+        iot_unlock();
+    }
+    struct iot_text traced = {0};
+    iot_folder_each(folder, note_trace, &traced);
+    iot_sort(traced.data, traced.length / sizeof(int), sizeof(int), compare_ranks);
+
+    struct iot_text members[5] = {0};
+    put_number(&members[0], "ranks", (int)end->size, end->size > 0);
+    put_date(&members[1], "end", end->time, true);
+    put_string(&members[2], "state", end->state);
+    put_traced(&members[3], &traced);
+    put_totals(&members[4], &end->totals);
+    for (size_t i = 0; i < IOT_COUNT(members); i++)
+        replace_member(&json, &members[i]);
+    bool written = iot_file_replace(folder, "run.json", &json);
+    iot_text_free(&traced);
+    iot_text_free(&json);
+    return written;
 }

@@ -20,4 +20,7 @@ struct iot_outcome_plan {
  */
 uint64_t iot_outcome_gather(struct iot_peers *peers, const struct iot_outcome_plan *plan);
 
+/* Gives run.json this rank's overhead, where there is no such merge. */
+void iot_outcome_note_overhead(uint64_t own_time);
+
 #endif

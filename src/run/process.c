@@ -2,7 +2,8 @@
 #include "core/clock.h"
 #include "core/settings.h"
 #include "core/warn.h"
-#include "node/identity.h"
+#include "node/launch.h"
+#include "summary/peers.h"
 #include "trace/module.h"
 
 void iotimes_module_warn(const char *text)
@@ -15,6 +16,13 @@ void iotimes_module_init(void)
     iotimes_init();
 }
 
+void iotimes_module_init_after_mpi(bool (*has_ended)(void))
+{
+    static struct iot_peers unknown = {.member = -1};
+    unknown.has_ended = has_ended;
+    iotimes_module_start(&unknown);
+}
+
 bool iotimes_module_in_use(void)
 {
     return iot_clock_started();
@@ -22,7 +30,7 @@ bool iotimes_module_in_use(void)
 
 int iotimes_module_launcher_rank(void)
 {
-    return iot_identity_launcher_rank();
+    return iot_launch_rank();
 }
 
 const struct iot_settings *iotimes_module_settings(void)

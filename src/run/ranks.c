@@ -5,6 +5,7 @@
 
 #include "core/sort.h"
 #include "core/warn.h"
+#include "node/choice.h"
 #include "summary/tree.h"
 
 const char *iot_ranks_rule_name(enum iot_rank_rule rule)
@@ -17,7 +18,7 @@ void iot_ranks_settle(struct iot_rank_plan *plan, int size, bool connected, bool
 {
     enum iot_rank_rule rule = (enum iot_rank_rule)plan->choice.rule;
     const char *lack = NULL;
-    if ((rule == IOT_RANKS_NODE || rule == IOT_RANKS_SLOWEST) && !connected)
+    if (rule == IOT_RANKS_SLOWEST && !connected)
         lack = "iotimes_mpi_init, with collective calls allowed";
     if (rule == IOT_RANKS_SPREAD && size == 0)
         lack = "the number of ranks, which this launcher does not tell";
@@ -33,12 +34,6 @@ void iot_ranks_settle(struct iot_rank_plan *plan, int size, bool connected, bool
 static int spread(int k, int count, int size)
 {
     return (int)((int64_t)k * size / count);
-}
-
-static bool is_spread(int index, int count, int size)
-{
-    int k = (int)(((int64_t)index * count + size - 1) / size);
-    return k < count && spread(k, count, size) == index;
 }
 
 static int smaller(int one, int other)
@@ -92,7 +87,7 @@ static bool choose_by_node(struct iot_peers *peers, int cap, struct iot_text *ch
     int node = 0;
     int nodes = 1;
     bool traced =
-        peers->lead_node(peers, &node, &nodes) && is_spread(node, smaller(cap, nodes), nodes);
+        peers->lead_node(peers, &node, &nodes) && iot_is_spread(node, smaller(cap, nodes), nodes);
     if (traced)
         iot_text_add(chosen, &peers->rank, sizeof peers->rank);
     iot_tree_reduce(peers, chosen, iot_tree_concatenate, NULL);
@@ -106,7 +101,7 @@ bool iot_ranks_choose(const struct iot_rank_plan *plan, struct iot_peers *peers,
     if (rule == IOT_RANKS_LIST)
         return choose_listed(plan, rank, size, chosen);
     if (rule == IOT_RANKS_NODE)
-        return choose_by_node(peers, plan->cap, chosen);
+        return peers && choose_by_node(peers, plan->cap, chosen);
     if (rule != IOT_RANKS_FIRST && rule != IOT_RANKS_SPREAD)
         return false;
 
@@ -115,7 +110,7 @@ bool iot_ranks_choose(const struct iot_rank_plan *plan, struct iot_peers *peers,
         int picked = rule == IOT_RANKS_FIRST ? k : spread(k, count, size);
         iot_text_add(chosen, &picked, sizeof picked);
     }
-    return rule == IOT_RANKS_FIRST ? rank < plan->cap : is_spread(rank, count, size);
+    return rule == IOT_RANKS_FIRST ? rank < plan->cap : iot_is_spread(rank, count, size);
 }
 
 struct candidate {

@@ -9,13 +9,17 @@
 #include "core/signals.h"
 #include "core/warn.h"
 #include "gpu/gpu.h"
+#include "node/member.h"
 #include "profile/steps.h"
+#include "run/fork.h"
 #include "run/manifest.h"
 #include "run/outcome.h"
 #include "run/ranks.h"
+#include "run/run.h"
 #include "run/watchdog.h"
 #include "run/writer.h"
 #include "summary/tree.h"
+#include "trace/module.h"
 #include "trace/phase.h"
 
 /* What rank 0 decides for all, because ranks that disagreed on it would wait for each other. */
@@ -35,26 +39,39 @@ static struct {
     struct plan plan;
     struct iot_peers *peers; /* NULL unless they are connected */
     bool had_peers;
-    bool traced;
+    bool (*mpi_has_ended)(void);
+    enum iot_tracing tracing;
     bool active; /* the level has been above 0; until then no file is written */
-    bool summarised;
+    bool unborn; /* this is a forked child that has recorded nothing yet */
+    bool holds;  /* this is the process that `iotimes run` became */
     uint64_t own_time;
 } run;
 
+static bool is_first(void)
+{
+    return run.identity.rank == 0 && !run.identity.child;
+}
+
 static void activate(void)
 {
+    bool traced = run.tracing != IOT_NOT_TRACED;
     run.active = true;
-    iot_writer_start(run.traced);
-    iot_watchdog_start(&run.identity);
-    if (run.traced && iot_settings.flush_ms == 0) {
+    iot_member_begin();
+    iot_writer_start(run.tracing, run.plan.ranks.cap);
+    if (!run.identity.child)
+        iot_watchdog_start(&run.identity);
+    if (!run.identity.head && !run.identity.with_mpi)
+        iot_mode_change(0, IOT_MODE_HAND_OVER);
+    if (traced && iot_settings.flush_ms == 0) {
         iot_mode_change(0, IOT_MODE_WRITE_THROUGH);
         iot_worker_sync();
     }
-    bool will_record = run.traced && !iot_signals_end_in_handler();
+    bool will_record = run.tracing == IOT_TRACED && !iot_signals_end_in_handler();
     struct iot_thread *thread = will_record ? iot_thread_attach() : NULL;
     if (thread)
         iot_queue_warm(&iot_trace_channel, &thread->trace);
-    iot_gpu_start(run.identity.rank == 0);
+    if (!iot_mode_forked())
+        iot_gpu_start(is_first());
 }
 
 static struct plan own_plan(void)
@@ -68,15 +85,20 @@ static struct plan own_plan(void)
 static void choose_ranks(void)
 {
     struct iot_text chosen = {0};
-    run.traced =
-        iot_ranks_choose(&run.plan.ranks, run.peers, run.identity.rank, run.identity.size, &chosen);
     enum iot_rank_rule rule = (enum iot_rank_rule)run.plan.ranks.choice.rule;
+    bool may = !run.identity.child || run.peers;
+    run.tracing = IOT_NOT_TRACED;
+    if (may && iot_ranks_choose(&run.plan.ranks, run.peers, run.identity.rank, run.identity.size, &chosen))
+        run.tracing = run.identity.child ? IOT_NOT_TRACED : IOT_TRACED;
+    else if (may && rule == IOT_RANKS_NODE && !run.peers)
+        run.tracing = IOT_TRACED_IF_CHOSEN;
     iot_manifest_set_ranks(rule, run.plan.ranks.cap, &chosen);
+    bool keeps = run.tracing != IOT_NOT_TRACED || (rule == IOT_RANKS_SLOWEST && !run.identity.child);
     if (rule == IOT_RANKS_SLOWEST)
         iot_channel_set_flow(&iot_trace_channel, IOT_FLOW_LATEST);
-    else if (!run.traced)
+    else if (!keeps)
         iot_channel_set_flow(&iot_trace_channel, IOT_FLOW_CLOSED);
-    iot_mode_change(IOT_MODE_TRACE, run.traced || rule == IOT_RANKS_SLOWEST ? IOT_MODE_TRACE : 0);
+    iot_mode_change(IOT_MODE_TRACE, keeps ? IOT_MODE_TRACE : 0);
 }
 
 /* Collective. A rank that started alone is tied to its folder, so the rest move into the lowest
@@ -96,24 +118,45 @@ static void agree_on_plan(void)
     iot_tree_broadcast(run.peers, &run.plan, sizeof run.plan);
 }
 
-/* `group` tells the rank; run.peers is the same, or NULL if communication is not allowed. */
+/* `group` tells the rank; run.peers is the same, or NULL if communication is not allowed. A child
+ * that was forked while the run was going has its parent's identity and plan. */
+static void find_place(const struct iot_peers *group)
+{
+    struct iot_identity *identity = &run.identity;
+    if (iot_mode_forked() && run.plan.name.id[0])
+        return;
+    iot_identity_find(identity, group, run.peers != NULL);
+    if (!identity->under_run && !group && !identity->child)
+        iot_member_find_parent(identity);
+    bool speaks = is_first() && (identity->head || identity->with_mpi);
+    if (speaks)
+        iot_settings_complain();
+    if (speaks && !identity->connected && identity->size != 1 && !identity->name.token[0])
+        iot_warn("this launcher does not tell its ranks that they are one job, so each makes a run "
+                 "of its own; set IOTIMES_RUN_ID to have one");
+    run.plan = own_plan();
+    iot_ranks_settle(&run.plan.ranks, identity->size, run.peers != NULL, speaks);
+    agree_on_plan();
+    identity->name = run.plan.name;
+    identity->clock_offset = iot_tree_clock_offset(run.peers);
+}
+
 static void start(const struct iot_peers *group)
 {
-    iot_identity_find(&run.identity, group, run.peers != NULL);
-    bool root = run.identity.rank == 0;
+    find_place(group);
+    iot_member_join(&run.identity, run.plan.log >= IOT_LOG_TOTALS, run.plan.per_rank);
     if (run.identity.size != 1)
         iot_warn_set_rank(run.identity.rank);
-    if (root)
-        iot_settings_complain();
-    run.plan = own_plan();
-    iot_ranks_settle(&run.plan.ranks, run.identity.size, run.peers != NULL, root);
-    agree_on_plan();
-    run.identity.name = run.plan.name;
-    run.identity.clock_offset = iot_tree_clock_offset(run.peers);
+    if (run.plan.ranks.choice.rule == IOT_RANKS_NODE && !run.peers && !iot_member_keeper()) {
+        if (is_first())
+            iot_warn("IOTIMES_RANKS=node needs iotimes_mpi_init, or IOTIMES_LOG at totals or above; "
+                     "using first");
+        run.plan.ranks.choice.rule = IOT_RANKS_FIRST;
+    }
     choose_ranks();
     iot_phase_set_start(iot_clock_peek());
 
-    iot_writer_prepare(&run.identity);
+    iot_writer_prepare(&run.identity, false);
     run.state = RUNNING;
     if (iot_mode_is_on() || iot_trace_channel.first)
         activate();
@@ -148,9 +191,9 @@ static struct iot_outcome_plan outcome_plan(const struct iot_peers *peers)
     int rank = peers ? peers->rank : run.identity.rank;
     bool totals = run.plan.log >= IOT_LOG_TOTALS;
     return (struct iot_outcome_plan){.rank = rank,
-                                     .publish = totals && rank == 0 && run.identity.rank == 0,
+                                     .publish = totals && rank == 0 && is_first(),
                                      .per_rank = totals && run.plan.per_rank,
-                                     .clock_offset = run.identity.clock_offset,
+                                     .clock_offset = iot_member_clock_offset(),
                                      .own_time = run.own_time};
 }
 
@@ -175,52 +218,63 @@ static void trace_slowest(uint64_t delay)
     struct iot_text chosen = {0};
     bool traced = iot_ranks_choose_highest(run.peers, run.plan.ranks.cap, delay, &chosen);
     iot_manifest_set_ranks(IOT_RANKS_SLOWEST, run.plan.ranks.cap, &chosen);
-    if (traced && run.active)
-        iot_writer_start(true);
+    if (traced && run.active && !run.identity.child)
+        iot_writer_start(IOT_TRACED, run.plan.ranks.cap);
 }
 
-/* The collective part of the run's end. */
-static void leave_peers(void)
+/* The collective part of the run's end. Returns whether the summary has all that there will be. */
+static bool leave_peers(void)
 {
     struct iot_outcome_plan plan = outcome_plan(run.peers);
+    struct iot_roll roll = iot_tree_call_roll(run.peers, iot_member_has_company());
+    bool gathers = roll.present == run.peers->size;
     plan.blame = run.plan.ranks.choice.rule == IOT_RANKS_SLOWEST;
-    if (plan.blame || run.plan.log >= IOT_LOG_TOTALS) {
+    if (gathers && (plan.blame || run.plan.log >= IOT_LOG_TOTALS)) {
         uint64_t delay = iot_outcome_gather(run.peers, &plan);
         if (plan.blame)
             trace_slowest(delay);
     }
     run.peers->disconnect(run.peers);
     run.peers = NULL;
+    return gathers && !roll.flagged;
 }
 
-static struct iot_outcome_plan lone_plan;
-
-static void summarise_alone(void)
+/* A process that has no part in the run may still be the last of its node to go. */
+static void leave_idle(void)
 {
-    iot_outcome_gather(NULL, &lone_plan);
+    if (!iot_member_release(&run.identity))
+        return;
+    iot_clock_start();
+    iot_writer_prepare(&run.identity, true);
+    iot_writer_start(IOT_NOT_TRACED, 0);
+    iot_writer_finish(IOT_UNENDED, false);
 }
 
-/* At exit it is never `collective`: the peers may be dead, or never come. */
-static void finish(bool collective, uint64_t now, const char *state)
+/* At exit it is never `collective`: the peers may be dead, or never come. Unless the tree has made
+ * the summary, it is the last node that says how the run has ended. */
+static void finish(bool collective, uint64_t now, enum iot_ending ending)
 {
     struct iot_anchor end = iot_clock_anchor(now);
     stop_recording();
     iot_clock_stop(now);
     run.state = FINISHED;
 
-    /* An earlier summary of all ranks is worth more than a last one of this rank alone. */
-    bool alone = !collective && !(run.summarised && run.peers);
-    lone_plan = outcome_plan(NULL);
-    if (collective)
-        leave_peers();
-    iot_manifest_set_end(state, end.ns);
-    iot_writer_finish(alone && lone_plan.publish ? summarise_alone : NULL);
-    if (run.identity.rank == 0 && iot_settings.print != IOT_PRINT_OFF && run.active)
+    bool summed = collective && leave_peers();
+    if (!run.active) {
+        leave_idle();
+        return;
+    }
+    if (summed || !iot_member_keeper())
+        iot_manifest_set_end(ending == IOT_FINISHED ? "finished" : "exited", end.ns);
+    if (!summed && is_first() && run.plan.log >= IOT_LOG_TOTALS)
+        iot_outcome_note_overhead(run.own_time);
+    iot_writer_finish(ending, summed);
+    if (is_first() && iot_settings.print != IOT_PRINT_OFF)
         iotimes_print(iot_settings.print == IOT_PRINT_STDOUT ? stdout : stderr);
     run.active = false;
 }
 
-/* Runs `step` under the run's lock. A forked child has no run, and the lock may be stuck there. A
+/* Runs `step` under the run's lock. After vfork that is the parent's. A
  * call from inside a step, by an MPI callback or a signal handler, would wait for itself. */
 static int locked(void (*step)(void *), void *data)
 {
@@ -248,7 +302,9 @@ static void start_step(void *data)
         return;
     uint64_t before = iot_clock_monotonic();
     iot_clock_start();
-    if (group && iot_settings.collective && group->connect(group))
+    run.unborn = false;
+    run.mpi_has_ended = group ? group->has_ended : run.mpi_has_ended;
+    if (group && group->connect && iot_settings.collective && group->connect(group))
         run.peers = group;
     run.had_peers = run.peers != NULL;
     if (run.state == NEW)
@@ -271,12 +327,14 @@ int iotimes_module_start(struct iot_peers *peers)
 /* With nothing recorded and no init there is no run to end, and an init may still come. */
 static void finalize_step(void *unused)
 {
+    if (run.unborn)
+        return;
     if (iot_clock_started())
         iot_signals_note_end(false);
     if (run.state == NEW && iot_clock_started())
         start_step(unused);
     if (run.state == RUNNING)
-        finish(run.peers != NULL, iot_clock_now(), "finished");
+        finish(run.peers != NULL, iot_clock_now(), IOT_FINISHED);
     else if (run.peers)
         leave_peers();
 }
@@ -286,6 +344,21 @@ int iotimes_finalize(void)
     return locked(finalize_step, NULL);
 }
 
+static void last_word_step(void *unused)
+{
+    if (run.peers && run.plan.ranks.choice.rule == IOT_RANKS_SLOWEST) {
+        finalize_step(unused);
+    } else if (run.peers) {
+        iot_tree_withdraw(run.peers);
+        run.peers = NULL;
+    }
+}
+
+void iotimes_module_last_word(void)
+{
+    locked(last_word_step, NULL);
+}
+
 static void summary_step(void *unused)
 {
     (void)unused;
@@ -293,7 +366,6 @@ static void summary_step(void *unused)
         return;
     struct iot_outcome_plan plan = outcome_plan(run.peers);
     iot_outcome_gather(run.peers, &plan);
-    run.summarised = true;
     iot_worker_sync();
 }
 
@@ -327,22 +399,81 @@ int iotimes_level(void)
     return (int)(IOT_GET(iot_mode) & IOT_MODE_LEVEL);
 }
 
-/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
-__attribute__((destructor(101))) static void finish_at_exit(void)
+static void note_fork(void)
 {
-    if (iot_mode_in_child() || !iot_clock_started() || !iot_lock_is_usable())
+    run_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    iot_fork_forget_parent();
+    run.unborn = run.state != FINISHED;
+    run.state = run.unborn ? NEW : FINISHED;
+    run.identity.child = true;
+    run.identity.head = run.identity.with_mpi = false;
+    run.peers = NULL;
+    run.mpi_has_ended = NULL;
+    run.had_peers = run.active = run.holds = false;
+}
+
+static void start_child(void)
+{
+    locked(start_step, NULL);
+}
+
+__attribute__((constructor(101))) static void set_hooks(void)
+{
+    iot_hooks = (struct iot_hooks){note_fork, start_child, iot_member_hand_over};
+}
+
+/* The program may yet change its settings, and then has a run of its own. */
+void iotimes_module_hold(void)
+{
+    int saved = errno;
+    if (iot_identity_may_be_root() && !iot_clock_started()) {
+        iot_mode_peek();
+        iot_identity_find(&run.identity, NULL, false);
+        run.holds = run.identity.under_run && run.identity.head && iot_settings.level > 0;
+    }
+    if (run.holds)
+        iot_member_hold(&run.identity);
+    errno = saved;
+}
+
+void iot_run_disown(void)
+{
+    run.state = FINISHED;
+}
+
+void iotimes_module_exec(void)
+{
+    if (iot_clock_started() && !iot_mode_in_child() && iot_mode_is_on() && !run.unborn &&
+        iot_lock_is_usable())
+        iot_writer_save();
+}
+
+void iotimes_module_exit(void)
+{
+    if ((!run.holds && !iot_clock_started()) || iot_mode_in_child() || run.unborn ||
+        !iot_lock_is_usable())
         return;
-    iot_signals_note_end(true);
     if (pthread_mutex_trylock(&run_lock) != 0) {
         /* The exit has interrupted a collective call. The events can still be saved. */
-        iot_worker_sync();
+        iot_writer_save();
         return;
     }
-    if (run.state != FINISHED) {
+    iot_signals_note_end(true);
+    if (run.state == NEW && !iot_clock_started()) {
+        run.state = FINISHED;
+        leave_idle();
+    } else if (run.state != FINISHED) {
         uint64_t now = iot_clock_peek();
         iot_clock_stop(now);
         start_step(NULL);
-        finish(false, now, "exited");
+        bool finalized = run.mpi_has_ended && run.mpi_has_ended();
+        finish(false, now, finalized ? IOT_FINISHED : IOT_EXITED);
     }
     pthread_mutex_unlock(&run_lock);
+}
+
+/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
+__attribute__((destructor(101))) static void finish_at_exit(void)
+{
+    iotimes_module_exit();
 }

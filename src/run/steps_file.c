@@ -7,6 +7,7 @@
 #include "core/warn.h"
 #include "node/file.h"
 #include "profile/steps.h"
+#include "run/allowance.h"
 
 enum { BUFFER_SIZE = 64 * 1024 };
 
@@ -17,6 +18,8 @@ static size_t header_length;
 static const struct iot_name *columns[IOT_STEP_VALUES];
 static size_t column_count;
 static struct iot_text rows;
+static uint64_t row_count;
+static bool stopped;
 
 static void write_text(struct iot_file *to, struct iot_text *text)
 {
@@ -99,12 +102,26 @@ static size_t column_of(const struct iot_name *name, size_t guess)
     return column_count++;
 }
 
+/* Whether the file may get another row, and the columns from `known` on. */
+static bool has_room(size_t known)
+{
+    uint64_t size = file.size + rows.length + 22 * (column_count + 3);
+    for (size_t i = known; i < column_count; i++)
+        size += row_count + 2 * columns[i]->length + 16;
+    return size <= iot_allowance_of_steps();
+}
+
 static void put_row(const struct iot_step_record *step, double rate)
 {
     const struct iot_step_value *values[IOT_STEP_VALUES + 1] = {0};
     size_t known = column_count;
     for (size_t i = 0; i < step->count; i++)
         values[column_of(step->values[i].name, i)] = &step->values[i];
+    if ((stopped = !has_room(known))) {
+        iot_allowance_spent();
+        return;
+    }
+    row_count++;
     if (!started || column_count > known)
         widen(column_count - known);
 
@@ -131,7 +148,7 @@ static void put_rows(struct iot_queue *queue, const char *data, size_t size)
 {
     (void)queue;
     double rate = iot_clock_rate();
-    for (const char *at = data; at < data + size;) {
+    for (const char *at = data; at < data + size && !stopped;) {
         const struct iot_step_record *step = (const struct iot_step_record *)at;
         at += sizeof *step + step->count * sizeof step->values[0];
         put_row(step, rate);
@@ -149,7 +166,7 @@ static void warn_of_gap(struct iot_queue *queue, bool discarded, uint64_t steps)
 
 size_t iot_steps_file_write(const char *folder, bool last)
 {
-    static const struct iot_sink sink = {put_rows, warn_of_gap};
+    static const struct iot_sink sink = {put_rows, warn_of_gap, NULL};
     run_folder = folder;
     size_t size = iot_channel_drain(&iot_steps_channel, &sink);
     write_text(&file, &rows);

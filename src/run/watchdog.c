@@ -89,3 +89,8 @@ void iot_watchdog_stop(void)
     iot_wake(&stopping);
     iot_spawn_join(&watchdog);
 }
+
+void iot_watchdog_forget(void)
+{
+    running = false;
+}

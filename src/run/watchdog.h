@@ -9,4 +9,7 @@
 void iot_watchdog_start(const struct iot_identity *own);
 void iot_watchdog_stop(void);
 
+/* In the child of a fork, which has no such thread. */
+void iot_watchdog_forget(void);
+
 #endif

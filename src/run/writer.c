@@ -1,16 +1,17 @@
 /* The background thread's pass over this process's files. */
 #include "run/writer.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "core/warn.h"
 #include "core/worker.h"
-#include "node/file.h"
+#include "node/choice.h"
 #include "node/folder.h"
+#include "node/member.h"
 #include "profile/steps.h"
+#include "run/allowance.h"
+#include "run/closing.h"
 #include "run/manifest.h"
 #include "run/steps_file.h"
 #include "trace/format.h"
@@ -18,42 +19,114 @@
 
 /* A pass that finds this much is followed by another at once, so that queues seldom fill. */
 enum { BUSY_SIZE = 4 * IOT_BLOCK_SIZE };
+enum { LONGEST_PERIOD_MS = 200, CHILD_PERIOD_MS = 50 };
 
-static const struct iot_identity *identity;
-static struct iot_text output;
-static bool started;
-static atomic_bool finishing;
-static void (*post_at_finish)(void);
-static struct iot_text posted[IOT_DOCUMENTS]; /* under the lock */
+static struct writer {
+    const struct iot_identity *identity;
+    bool idle;
+    bool started;
+    int cap;
+    enum iot_ending ending;
+    bool summed;
+    atomic_bool saving;
+    atomic_bool finishing;
+    struct iot_text posted[IOT_DOCUMENTS]; /* under the lock */
 
-/* The background thread's own. */
-static enum { UNMADE, MADE, IMPOSSIBLE } folder_state;
-static struct iot_text folder;
-static struct iot_file trace;
-static bool tracing;
+    /* The background thread's own. */
+    bool settled;
+    bool choosing;
+    bool entered;
+    const char *folder; /* NULL if that failed */
+    struct iot_text own_folder;
+    struct iot_file trace;
+    bool tracing;
+    uint64_t lines_due;
+} writer;
 
 static bool writes_manifest(void)
 {
-    return identity->rank == 0 && iot_settings.log >= IOT_LOG_METADATA;
+    return writer.identity->rank == 0 && !writer.identity->child && !writer.idle &&
+           iot_settings.log >= IOT_LOG_METADATA;
+}
+
+/* A line waits for the next pass, and then for the pass itself. */
+static unsigned line_period(void)
+{
+    return iot_settings.flush_ms ? ((unsigned)iot_settings.flush_ms - 1) / 2 + 1 : 50;
+}
+
+static void enter_folder(void)
+{
+    struct iot_keeper *keeper = iot_member_keeper();
+    writer.entered = true;
+    if (keeper) {
+        keeper->failed &= !keeper->quiet;
+        keeper->quiet = false;
+        writer.folder = iot_keeper_folder(keeper);
+    } else {
+        int suffix = iot_folder_enter(
+            &(struct iot_entrant){writer.identity, .has_room = iot_folder_take_place});
+        if (suffix)
+            iot_folder_path(&writer.own_folder, writer.identity, suffix);
+        writer.folder = writer.own_folder.failed ? NULL : writer.own_folder.data;
+    }
+    if (writer.own_folder.failed || (keeper && keeper->folder.failed))
+        iot_warn_memory("some files are not written");
+    if (writer.folder)
+        iot_allowance_begin(writer.folder, writer.identity);
+}
+
+static void choose(bool last)
+{
+    struct iot_keeper *keeper = iot_member_keeper();
+    enum iot_choice choice = iot_choice_by_node(keeper, writer.cap, last || iot_worker_is_awaited());
+    writer.choosing = choice == IOT_UNDECIDED;
+    if (!writer.choosing)
+        iot_channel_set_flow(&iot_trace_channel,
+                             choice == IOT_CHOSEN ? IOT_FLOW_DRAIN : IOT_FLOW_CLOSED);
+    if (choice == IOT_PASSED_OVER)
+        iot_mode_change(IOT_MODE_TRACE | IOT_MODE_WRITE_THROUGH, 0);
 }
 
 static void write_lines(const char *lines, size_t size)
 {
-    iot_file_write(&trace, lines, size);
+    iot_file_write(&writer.trace, lines, size);
 }
 
-/* Without a file the events are still taken, and go nowhere, so that no caller waits for it. */
+/* Without a file the events are still taken, and go nowhere, so that no caller waits for it. The
+ * programs that a script runs one after another share their rank's trace. */
 static void begin_trace(void)
 {
+    const struct iot_identity *identity = writer.identity;
     char text[640];
     (void)snprintf(text, sizeof text, "trace.%d.txt", identity->rank);
-    if (folder_state == MADE)
-        iot_file_create(&trace, folder.data, text);
+    if (writer.folder)
+        (identity->under_run ? iot_file_take_over : iot_file_create)(&writer.trace, writer.folder, text);
+    iot_allowance_limit_trace(writer.trace.size);
     (void)snprintf(text, sizeof text, "run=%s rank=%d size=%d host=%s clock_offset_us=%" PRId64,
-                   folder_state == MADE ? strrchr(folder.data, '/') + 1 : "", identity->rank,
-                   identity->size, identity->host, identity->clock_offset / 1000);
+                   writer.folder ? strrchr(writer.folder, '/') + 1 : "", identity->rank,
+                   identity->size, identity->host, iot_member_clock_offset() / 1000);
     iot_format_begin(write_lines, text);
-    tracing = true;
+    writer.tracing = true;
+}
+
+static size_t write_queues(bool last)
+{
+    uint64_t now = iot_clock_monotonic();
+    if (now < writer.lines_due && !last && !iot_worker_is_awaited())
+        return 0;
+    size_t size = 0;
+    if (!writer.tracing && iot_trace_channel.flow == IOT_FLOW_DRAIN)
+        begin_trace();
+    if (writer.tracing)
+        size += iot_format_pending(last);
+    if (last)
+        iot_file_close(&writer.trace);
+    if (iot_steps_channel.flow == IOT_FLOW_DRAIN)
+        size += iot_steps_file_write(writer.folder, last);
+    writer.lines_due =
+        size >= BUSY_SIZE ? 0 : now + iot_excess(line_period(), LONGEST_PERIOD_MS) * IOT_NS_PER_MS;
+    return size;
 }
 
 static void write_documents(void)
@@ -61,69 +134,67 @@ static void write_documents(void)
     static const char *const names[IOT_DOCUMENTS] = {"summary.csv", "ranks.csv"};
     for (size_t i = 0; i < IOT_DOCUMENTS; i++) {
         iot_lock();
-        struct iot_text contents = posted[i];
-        posted[i] = (struct iot_text){0};
+        struct iot_text contents = writer.posted[i];
+        writer.posted[i] = (struct iot_text){0};
         iot_unlock();
         if (contents.data || contents.failed)
-            iot_file_replace(folder.data, names[i], &contents);
+            iot_file_replace(writer.folder, names[i], &contents);
         iot_text_free(&contents);
     }
 }
 
 static enum iot_pass_result pass(void)
 {
-    bool last = atomic_load(&finishing);
-    if (folder_state == UNMADE && output.failed)
-        iot_file_trouble("make the folder", iot_settings.output, ENOMEM);
-    if (folder_state == UNMADE)
-        folder_state =
-            !output.failed && iot_folder_enter(&folder, output.data, identity) ? MADE : IMPOSSIBLE;
+    bool last = atomic_load(&writer.finishing);
+    bool saving = atomic_exchange(&writer.saving, false);
+    if (!writer.settled)
+        iot_member_settle(iot_trace_channel.flow != IOT_FLOW_DRAIN && !writes_manifest());
+    writer.settled = true;
+    if (writer.choosing)
+        choose(last);
+    if (!writer.entered && (iot_trace_channel.flow == IOT_FLOW_DRAIN || writes_manifest()))
+        enter_folder();
 
-    size_t size = 0;
-    if (!tracing && iot_trace_channel.flow == IOT_FLOW_DRAIN)
-        begin_trace();
-    if (tracing)
-        size += iot_format_pending(last);
-    if (last)
-        iot_file_close(&trace);
-    if (iot_steps_channel.flow == IOT_FLOW_DRAIN)
-        size += iot_steps_file_write(folder_state == MADE ? folder.data : NULL, last);
-    if (folder_state == MADE && writes_manifest()) {
-        if (last && post_at_finish)
-            post_at_finish();
+    size_t size = write_queues(last);
+    if (writer.folder && writes_manifest()) {
         write_documents();
-        iot_manifest_write(folder.data, identity, iot_format_dropped(), last);
+        iot_manifest_write(writer.folder, writer.identity, iot_format_dropped(), last);
     }
+    if (!last)
+        iot_member_tend(saving);
+    else if (iot_member_leave(writer.ending, writer.summed))
+        iot_closing_run(iot_member_keeper());
     return last ? IOT_PASS_LAST : size >= BUSY_SIZE ? IOT_PASS_BUSY : IOT_PASS_QUIET;
 }
 
-void iot_writer_prepare(const struct iot_identity *own)
+void iot_writer_prepare(const struct iot_identity *own, bool idle)
 {
-    identity = own;
-    iot_folder_absolute(&output, iot_settings.output);
-    if (!output.failed)
-        iot_warn_set_folder(output.data);
-    if (identity->rank != 0 || iot_settings.log < IOT_LOG_STEPS)
+    writer.identity = own;
+    writer.idle = idle;
+    iot_warn_set_folder(own->output);
+    if (!writes_manifest() || iot_settings.log < IOT_LOG_STEPS)
         iot_channel_set_flow(&iot_steps_channel, IOT_FLOW_CLOSED);
 }
 
-void iot_writer_start(bool traced)
+void iot_writer_start(enum iot_tracing wish, int cap)
 {
-    bool starting = !started && (traced || writes_manifest());
+    bool has_lines = wish != IOT_NOT_TRACED || writes_manifest();
+    bool starting = !writer.started && (has_lines || iot_member_keeper());
     /* A thread that finds its queue full must have a worker to wait for. */
     if (starting)
         iot_worker_announce();
-    if (traced)
+    if (wish == IOT_TRACED)
         iot_channel_set_flow(&iot_trace_channel, IOT_FLOW_DRAIN);
     if (!starting)
         return;
-    started = true;
-    /* A line waits for the next pass, and then for the pass itself. */
-    int period = iot_settings.flush_ms ? (iot_settings.flush_ms - 1) / 2 + 1 : 50;
-    int error = iot_worker_start(pass, (unsigned)period);
+    writer.started = true;
+    writer.choosing = wish == IOT_TRACED_IF_CHOSEN;
+    writer.cap = cap;
+    unsigned period = writer.identity->child ? CHILD_PERIOD_MS : LONGEST_PERIOD_MS;
+    int error = iot_worker_start(pass, has_lines ? (unsigned)iot_min(line_period(), period) : period);
     if (iot_steps_channel.flow == IOT_FLOW_HOLD)
         iot_channel_set_flow(&iot_steps_channel, IOT_FLOW_DRAIN);
-    if (error)
+    if (error && has_lines)
         iot_warn(
             "cannot start a thread to write into %.1500s: %s; the program's own calls will write, "
             "when a buffer is full and at the end",
@@ -133,17 +204,32 @@ void iot_writer_start(bool traced)
 void iot_writer_post(enum iot_document document, struct iot_text *contents)
 {
     iot_lock();
-    iot_text_free(&posted[document]);
-    posted[document] = *contents;
+    iot_text_free(&writer.posted[document]);
+    writer.posted[document] = *contents;
     iot_unlock();
     *contents = (struct iot_text){0};
 }
 
-void iot_writer_finish(void (*last_post)(void))
+void iot_writer_save(void)
 {
-    post_at_finish = last_post;
-    atomic_store(&finishing, true);
-    if (!started || iot_worker_finish((unsigned)iot_settings.exit_wait_ms))
+    atomic_store(&writer.saving, true);
+    iot_worker_sync();
+}
+
+void iot_writer_forget(void)
+{
+    writer = (struct writer){0};
+    iot_trace_channel = iot_steps_channel = (struct iot_channel){.flow = IOT_FLOW_CLOSED};
+}
+
+void iot_writer_finish(enum iot_ending ending, bool summed)
+{
+    writer.ending = ending;
+    writer.summed = summed;
+    atomic_store(&writer.finishing, true);
+    if (!writer.started)
+        iot_member_leave(ending, summed);
+    if (!writer.started || iot_worker_finish((unsigned)iot_settings.exit_wait_ms))
         return;
     if (iot_worker_locked_out())
         iot_warn("the thread that writes into %.1500s waits for a lock that the program or another "

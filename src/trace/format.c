@@ -8,12 +8,14 @@
 #include "core/settings.h"
 #include "core/text.h"
 #include "trace/record.h"
+#include "trace/runs.h"
 
 enum {
     BUFFER_SIZE = 256 * 1024,
     LONGEST_LINE = 4 * IOT_NAME_LENGTH + 512,
     PIECE_SIZE = 32, /* pieces are copied whole, which is quicker than copying their length */
-    STAMP_SIZE = 48
+    STAMP_SIZE = 48,
+    ENDING_SIZE = 128 /* of the lines "# stop" and "# end" */
 };
 
 /* Some of a line's words, and the value that follows them: a letter of lines.h, or 0. */
@@ -31,7 +33,7 @@ struct stamp {
     char text[STAMP_SIZE];
 };
 
-static struct piece pieces[IOT_LINES][5];
+static struct piece pieces[IOT_LINES][7];
 static iot_lines_fn *write_lines;
 static char buffer[BUFFER_SIZE + LONGEST_LINE];
 static char *end = buffer;
@@ -40,6 +42,15 @@ static uint64_t dropped;
 static uint64_t queueless_seen;
 static int64_t step_ms;
 static int main_thread; /* what the trace has said, or implies */
+
+static bool folds;
+static bool folds_are_due;
+static uint64_t folds_were_due;
+
+static uint64_t size_limit = UINT64_MAX;
+static uint64_t written;
+static void (*on_stop)(void);
+static bool stopped;
 
 static void split_words(const char *words, struct piece *piece)
 {
@@ -54,11 +65,36 @@ static void split_words(const char *words, struct piece *piece)
     }
 }
 
-static void write_buffer(void)
+/* Takes the lines beyond the limit out of the buffer. */
+static void cut_buffer(void)
+{
+    size_t room = (size_t)iot_excess(size_limit, written + ENDING_SIZE);
+    char *newline = memrchr(buffer, '\n', stopped ? 0 : room);
+    char *cut = newline ? newline + 1 : buffer;
+    for (const char *line = cut; line < end;
+         line = (char *)memchr(line, '\n', (size_t)(end - line)) + 1)
+        events -= *line != '#';
+    end = cut;
+    if (stopped)
+        return;
+    end += snprintf(end, ENDING_SIZE, "# stop reason=space limit=%" PRIu64 "\n", size_limit);
+    stopped = true;
+    on_stop();
+}
+
+static void write_all(void)
 {
     if (end > buffer)
         write_lines(buffer, (size_t)(end - buffer));
+    written += (size_t)(end - buffer);
     end = buffer;
+}
+
+static void write_buffer(void)
+{
+    if (end > buffer && (stopped || written + (size_t)(end - buffer) + ENDING_SIZE > size_limit))
+        cut_buffer();
+    write_all();
 }
 
 static void write_if_full(void)
@@ -150,15 +186,8 @@ static char *put_number(char *to, uint64_t number)
 
 static char *put_description(char *to, const struct iot_record *record)
 {
-    const char *text = (const char *)(record->numbers + record->count);
-    size_t length = record->length;
-    if (record->by_name) {
-        const struct iot_name *name = NULL;
-        memcpy(&name, text, sizeof(const struct iot_name *));
-        text = name->text;
-        length = name->length;
-    }
-    bool marked = record->line == IOT_LINE_NOTE && needs_mark(text, length);
+    struct iot_words own = iot_record_text(record);
+    bool marked = record->line == IOT_LINE_NOTE && needs_mark(own.text, own.length);
     for (const struct piece *piece = pieces[marked ? IOT_LINE_MARKED_NOTE : record->line];;
          piece++) {
         memcpy(to, piece->words, PIECE_SIZE);
@@ -166,7 +195,7 @@ static char *put_description(char *to, const struct iot_record *record)
         if (!piece->value)
             return to;
         if (piece->value == 's')
-            to = iot_spell_escaped(to, text, length);
+            to = iot_spell_escaped(to, own.text, own.length);
         else if (IOT_UNLIKELY(piece->value == 'k' || piece->value == 'a'))
             to = stpcpy(to, piece->value == 'k' ? iot_kinds[record->index].label
                                                 : iot_api_labels[record->index]);
@@ -238,10 +267,35 @@ static void put_records(struct iot_queue *queue, const char *data, size_t size)
     write_if_full();
 }
 
+static void take_records(struct iot_queue *queue, const char *data, size_t size)
+{
+    if (stopped)
+        return;
+    if (folds)
+        iot_runs_take(queue, data, size, put_records);
+    else
+        put_records(queue, data, size);
+}
+
+static void end_records(struct iot_queue *queue, bool last)
+{
+    if (last)
+        iot_runs_forget(queue);
+    else if (folds_are_due)
+        iot_runs_flush(queue);
+}
+
 static void put_missing(struct iot_queue *queue, bool discarded, uint64_t missing)
 {
+    iot_runs_forget(queue);
     put_gap(IOT_GET(queue->number), discarded ? "discarded" : "dropped", missing);
     dropped += discarded ? 0 : missing;
+}
+
+void iot_format_limit(uint64_t bytes, void (*stop)(void))
+{
+    size_limit = bytes;
+    on_stop = stop;
 }
 
 void iot_format_begin(iot_lines_fn *write, const char *identity)
@@ -249,8 +303,10 @@ void iot_format_begin(iot_lines_fn *write, const char *identity)
     for (enum iot_line line = 0; line < IOT_LINES; line++)
         split_words(iot_line_facts(line)->words, pieces[line]);
     write_lines = write;
-    put_comment("timestamp\tdifftime\tdescription\n# iotimes format=%d %.2000s\n",
-                IOT_GET(iot_trace_is_watched) ? 2 : 1, identity);
+    folds = IOT_GET(iot_trace_is_watched);
+    put_comment("timestamp\tdifftime\tdescription\n# iotimes format=%d %.2000s\n", folds ? 3 : 1,
+                identity);
+    size_limit = iot_max(size_limit, (uint64_t)(end - buffer) + ENDING_SIZE);
 }
 
 size_t iot_format_pending(bool last)
@@ -261,7 +317,14 @@ size_t iot_format_pending(bool last)
         put_comment("# clock step_ms=%" PRId64 "\n", step);
     }
 
-    static const struct iot_sink sink = {put_records, put_missing};
+    /* Busy passes follow each other within a millisecond, and the next is at most half the flush
+     * time away. */
+    uint64_t now = iot_clock_monotonic();
+    folds_are_due = last || iot_worker_is_awaited() ||
+                    now - folds_were_due >= (uint64_t)iot_settings.flush_ms * IOT_NS_PER_MS / 4;
+    folds_were_due = folds_are_due ? now : folds_were_due;
+
+    static const struct iot_sink sink = {take_records, put_missing, end_records};
     size_t size = iot_channel_drain(&iot_trace_channel, &sink);
 
     /* Threads that never had a queue are all given the next unused number. */
@@ -271,9 +334,10 @@ size_t iot_format_pending(bool last)
     queueless_seen += queueless;
     dropped += queueless;
 
+    write_buffer();
     if (last)
         put_comment("# end events=%" PRIu64 " dropped=%" PRIu64 "\n", events, dropped);
-    write_buffer();
+    write_all();
     return size;
 }
 

@@ -12,7 +12,7 @@
 
 enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
 
-/* In a line's words %i is an index, %k and %a are the kind and the API with that index, %0 to %2
+/* In a line's words %i is an index, %k and %a are the kind and the API with that index, %0 to %3
  * are the numbers and %s is users' text. */
 
 /* The lines of the phase calls: constant, the phase it opens, the kind of subject it begins, how
@@ -81,8 +81,22 @@ enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
     X(NAMED_SUBJECT, 0, "\tNamed %k %s")                                                           \
     X(NAMED_PART, 0, "\tNamed part %s")
 
-/* A note lies between the formats, so that each has the lines up to a limit. */
-#define IOT_PLAIN_LINES(X) IOT_OTHER_LINES(X) X(NOTE, 0, "%s") IOT_FORMAT_2_LINES(X)
+/* What format 3 adds for folds, which the background thread makes. */
+#define IOT_FOLDED_SUMS ": %0 calls, %1 bytes, %2 ns after %3 ns, %k %s"
+#define IOT_FORMAT_3_LINES(X)                                                                      \
+    X(FOLD_IN_TURN, 2, "Fold of %0 calls in turn: %1 ns")                                          \
+    X(FOLD_MIXED, 2, "Fold of %0 calls in any order: %1 ns")                                       \
+    X(FOLDED_SETUP, 4, "\tFolded setup" IOT_FOLDED_SUMS)                                           \
+    X(FOLDED_FLUSH, 4, "\tFolded flush" IOT_FOLDED_SUMS)                                           \
+    X(FOLDED_END, 4, "\tFolded end" IOT_FOLDED_SUMS)                                               \
+    X(FOLDED_READ, 4, "\tFolded read" IOT_FOLDED_SUMS)                                             \
+    X(FOLDED_LOOKUP, 4, "\tFolded lookup" IOT_FOLDED_SUMS)                                         \
+    X(FOLDED_PART, 0, "\tFolded part %s")                                                          \
+    X(FOLDED_REASON, 0, "\tFolded, not collective: %s")
+
+/* A note lies after format 1, so that this has the lines up to a limit. */
+#define IOT_PLAIN_LINES(X)                                                                         \
+    IOT_OTHER_LINES(X) X(NOTE, 0, "%s") IOT_FORMAT_2_LINES(X) IOT_FORMAT_3_LINES(X)
 
 enum iot_line {
 #define X(constant, ...) IOT_LINE_##constant,

@@ -23,6 +23,26 @@ struct iot_record {
     uint64_t numbers[];
 };
 
+enum {
+    IOT_LONGEST_RECORD = sizeof(struct iot_record) + 4 * sizeof(uint64_t) + IOT_NAME_LENGTH + 1
+};
+
+/* Users' text, which need not end in a NUL. */
+struct iot_words {
+    const char *text;
+    size_t length;
+};
+
+IOT_INLINE struct iot_words iot_record_text(const struct iot_record *record)
+{
+    const char *text = (const char *)(record->numbers + record->count);
+    if (!record->by_name)
+        return (struct iot_words){text, record->length};
+    const struct iot_name *name = NULL;
+    memcpy(&name, text, sizeof(const struct iot_name *));
+    return (struct iot_words){name->text, name->length};
+}
+
 /* The values of a line. Those that its words do not use are ignored. */
 struct iot_event {
     enum iot_line line;
@@ -35,7 +55,7 @@ struct iot_event {
 
 extern IOT_HIDDEN struct iot_channel iot_trace_channel;
 
-/* Whether a back end watches the process, whose trace is then of format 2. */
+/* Whether a back end watches the process, whose trace is then of format 3. */
 extern IOT_HIDDEN atomic_bool iot_trace_is_watched;
 
 IOT_INLINE size_t iot_record_size(size_t count, size_t length)

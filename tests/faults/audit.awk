@@ -15,8 +15,8 @@ function value(key) {
 
 ending { refuse("after the end") }
 NR == 1 && $0 != "timestamp\tdifftime\tdescription" { refuse("no header") }
-NR == 2 && !/^# iotimes format=[12] / { refuse("no identity") }
-NR <= 2 || /^# (clock|main) / { next }
+NR == 2 && !/^# iotimes format=[13] / { refuse("no identity") }
+NR <= 2 || /^# (clock|main|stop) / { next }
 
 /^# gap / {
     missing[value("thread")] += value("events")

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -45,6 +46,7 @@ static atomic_size_t allocated;
 static atomic_long first_failure = LONG_MAX;
 static atomic_long last_failure = LONG_MAX;
 static atomic_long clock_shift_s;
+static atomic_long free_bytes = -1;
 
 /* Applies the operation's fault. False, with errno set, when it is to fail. Like libc at its worst,
  * it changes errno on success too. */
@@ -95,6 +97,15 @@ WRAP(int, close, (int fd))
 {
     bool written = (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDWR;
     return real_close(fd) == 0 && (!written || proceed(CLOSE)) ? 0 : -1;
+}
+
+WRAP(int, statvfs, (const char *path, struct statvfs *disk))
+{
+    int result = real_statvfs(path, disk);
+    if (free_bytes >= 0)
+        *disk = (struct statvfs){
+            .f_frsize = 1000, .f_blocks = INT_MAX, .f_bavail = (fsblkcnt_t)free_bytes / 1000};
+    return result;
 }
 
 /* Only the simulation's own file system, which holds the folder "simulation", is affected. */
@@ -227,6 +238,12 @@ static void print_heap(const char *value)
     printf("%zu\n", allocated / 1024);
 }
 
+/* BYTES: the disk says that it has so many left. */
+static void free_space(const char *value)
+{
+    free_bytes = job_number(value);
+}
+
 static void shift_clock(const char *value)
 {
     clock_shift_s += job_number(value);
@@ -254,6 +271,7 @@ const struct command inject_commands[] = {
     {"no-memory-once", no_memory_once},
     {"print-allocations", print_allocations},
     {"print-heap", print_heap},
+    {"free-space", free_space},
     {"shift-clock", shift_clock},
     {"describe-output", describe_output},
     {"lone-summary", summarise_alone},

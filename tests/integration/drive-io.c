@@ -1,4 +1,6 @@
 /* The commands with which a call script plays a back end. */
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +13,7 @@ static struct iot_item *files[FILES];
 static size_t current;
 static struct iot_item *unnamed;
 static struct iot_item *queue;
+static char call_ms[32] = "1";
 
 static uint64_t number(const char *word)
 {
@@ -20,8 +23,13 @@ static uint64_t number(const char *word)
 static void call(enum iot_op op, struct iot_item *item, uint64_t bytes, const char *outcome)
 {
     int depth = iotimes_io_enter(op, item, bytes);
-    drive_advance("1");
-    iotimes_io_leave(depth, outcome ? IOT_FAILED : (int64_t)bytes);
+    drive_advance(call_ms);
+    if (outcome && strcmp(outcome, "hangs") == 0)
+        return;
+    bool moved = outcome && *outcome <= '9';
+    iotimes_io_leave(depth, moved     ? (int64_t)number(outcome)
+                            : outcome ? IOT_FAILED
+                                      : (int64_t)bytes);
 }
 
 /* "STEP:NAME" is a field in a step, and NULL has no name yet. */
@@ -37,6 +45,8 @@ static void on_object(enum iot_op op, enum iot_kind kind, char **words)
 {
     struct iot_item *item = object(words[1], kind);
     call(op, item, number(words[2]), words[3]);
+    if (words[3] && strcmp(words[3], "hangs") == 0)
+        return;
     iotimes_io_release(words[1] ? item : unnamed);
     unnamed = words[1] ? unnamed : item;
 }
@@ -91,6 +101,9 @@ static void nest(char **words)
 /* name, what it does */
 #define COMMANDS(X)                                                                                \
     X("watch", iotimes_io_watch())                                                                 \
+    X("takes", (void)snprintf(call_ms, sizeof call_ms, "%s", words[1]))                            \
+    X("independent", iotimes_module_not_collective(words[1]))                                      \
+    X("kill", (void)raise(SIGKILL))                                                                \
     X("file", current = number(words[1]) % FILES)                                                  \
     X("create", open_file(IOT_TO_CREATE, words))                                                   \
     X("update", open_file(IOT_TO_UPDATE, words))                                                   \

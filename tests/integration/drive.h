@@ -8,9 +8,13 @@
  *   sleep MS   sleep
  *   @RANK ...  make the command on that rank only
  *
- * These play a back end, whose calls take 1 ms and fail if a word follows their arguments:
+ * These play a back end, whose calls take 1 ms. After their arguments may come the bytes that they
+ * move after all, `hangs`, or another word to make them fail:
  *
  *   watch                          before all else
+ *   takes MS                       calls take so long from now on
+ *   independent REASON             the latest write was not collective
+ *   kill                           end by SIGKILL
  *   file N                         choose one of 8 places for an open file
  *   create|update|input PATH       open a file there
  *   sync, close, attribute         calls on the file

@@ -142,7 +142,7 @@ is "the end of summer time is not time that goes back" "$(member ms summer.txt)"
 echo 'Dear diary' >prose.txt
 : >empty.txt
 printf '\377\376t\0' >wide.txt
-sed 's/format=1/format=3/' "$fixture/trace.0.txt" >newer.txt
+sed 's/format=1/format=4/' "$fixture/trace.0.txt" >newer.txt
 sed 's/run=fixture/run=other/' "$fixture/trace.1.txt" >other.txt
 cp "$fixture/trace.0.txt" copy.txt
 mkdir nothing

@@ -82,9 +82,8 @@ static bool find_beside(char *path, const char *first, const char *name)
            access(path, F_OK) == 0;
 }
 
-bool preload_modules(bool mpi, bool speaks)
+bool preload_modules(char *hdf5, bool mpi, bool speaks)
 {
-    char hdf5[PATH_MAX];
     if (!find_modules(hdf5, speaks))
         return false;
     /* Ours come first, and pass each call on to any other tool. */
@@ -93,8 +92,7 @@ bool preload_modules(bool mpi, bool speaks)
         prepend("LD_PRELOAD", other);
     else if (mpi && speaks &&
              (*variable("OMPI_COMM_WORLD_RANK") || *variable("PMI_RANK") || *variable("PMIX_RANK")))
-        iot_warn("this build has no MPI: MPI time is not traced, and the summary covers rank 0 "
-                 "alone");
+        iot_warn("this build has no MPI: MPI time is not traced");
     prepend("LD_PRELOAD", hdf5);
     /* A program built with AddressSanitizer would refuse to start behind them. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");

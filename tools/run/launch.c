@@ -1,6 +1,7 @@
 /* iotimes run: sets the settings, preloads the modules and becomes the program. */
 #include "launch.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
@@ -9,13 +10,19 @@
 #include "core/warn.h"
 #include "environment.h"
 #include "node/identity.h"
+#include "node/launch.h"
 #include "options.h"
 #include "program.h"
 
-/* The last step before the program starts, unless it inherits a run. The settings are final. */
-static void begin_run(void)
+/* The last step before the program starts. The environment has its final settings. The core is
+ * opened only now, so that the command works without it. */
+static void begin_run(const char *module, char *const *command, bool watched)
 {
-    set_variable("IOT_RUN_PID", "%ld", (long)getpid());
+    const char *(*announce)(char *const *, bool) = NULL;
+    void *library = dlopen(module, RTLD_LAZY);
+    *(void **)&announce = library ? dlsym(library, "iotimes_module_announce") : NULL;
+    if (announce)
+        set_variable(IOT_RUN_VARIABLE, "%s", announce(command, watched));
 }
 
 int launch(char **words)
@@ -29,12 +36,12 @@ int launch(char **words)
     if (status != 0)
         return status;
 
-    bool speaks = iot_identity_launcher_rank() == 0;
-    if (preload_modules(options.mpi, speaks)) {
-        if (speaks)
-            explain_program(program);
+    bool speaks = iot_launch_rank() == 0;
+    char module[PATH_MAX];
+    if (preload_modules(module, options.mpi, speaks)) {
+        bool watched = !speaks || can_be_watched(program);
         if (!options.inherited)
-            begin_run();
+            begin_run(module, options.command, watched);
     }
     /* Unlike execv, this hands a script without a #! line to the shell. */
     execvp(program, options.command);

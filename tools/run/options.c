@@ -17,7 +17,7 @@ static const char help[] =
     "Usage: iotimes run [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
     "\n"
     "Runs a program that knows nothing of iotimes, and traces its HDF5 output and\n"
-    "its MPI time. Under MPI, put it after the launcher, for every rank.\n"
+    "its MPI time. Under MPI, put it after the launcher, or before it.\n"
     "\n"
     "  -o, --output DIR    where run folders go (iotimes-out)\n"
     "  --run-id NAME       the name of this run's folder\n"
@@ -31,9 +31,8 @@ static const char help[] =
     "                      it is, on stderr\n"
     "  --per-rank          keep every rank's totals, for 'report --mpi times|counts'\n"
     "  --gpu               count copies and page faults between host and GPU\n"
-    "  --no-mpi            leave MPI alone: no MPI time, and a summary of rank 0\n"
-    "  --no-collectives    time MPI, but never communicate: for a job in which only\n"
-    "                      some ranks are under 'iotimes run'\n"
+    "  --no-mpi            leave MPI alone: no MPI time\n"
+    "  --no-collectives    never communicate, even for 'slowest' or a linked program\n"
     "  -h, --help          show this help\n"
     "  -V, --version       show the version\n"
     "\n"
@@ -41,7 +40,7 @@ static const char help[] =
     "status is the program's; 126 or 127 if it cannot be run; 2 for wrong usage.\n"
     "\n"
     "Example:\n"
-    "  mpirun -n 64 iotimes run --ranks slowest ./simulation input.txt\n"
+    "  mpirun -n 64 iotimes run --ranks node ./simulation input.txt\n"
     "  iotimes report\n";
 
 static const struct option {

@@ -48,19 +48,20 @@ static bool is_static(int fd)
     return true;
 }
 
-void explain_program(const char *path)
+bool can_be_watched(const char *path)
 {
     struct stat file;
     if (stat(path, &file) == 0 && (file.st_mode & (S_ISUID | S_ISGID))) {
         iot_warn("%s is set-user-ID or set-group-ID, and may be beyond tracing", path);
-        return;
+        return false;
     }
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
-        return;
+        return true;
     bool linked_statically = is_static(fd);
     close(fd);
     if (linked_statically)
         iot_warn("nothing is traced: %s is linked statically. Link it with shared libraries.",
                  path);
+    return !linked_statically;
 }

@@ -11,7 +11,7 @@ enum { STATUS_NOT_EXECUTABLE = 126, STATUS_NOT_FOUND = 127 };
  * looks. */
 int find_program(char *path, const char *name, bool by_mpi);
 
-/* Says so if the dynamic linker will load no module into it, since then none can. */
-void explain_program(const char *path);
+/* False if the dynamic linker may load no module into it. It says so, since then none can. */
+bool can_be_watched(const char *path);
 
 #endif

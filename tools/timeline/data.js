@@ -3,8 +3,8 @@
 // views/timeline.awk writes these lines. Times are milliseconds since the origin.
 //   L RANK THREAD    I ITERATION        hold for the intervals that follow
 //   N ID [KIND,NAME] P ID NAME          name an item and a part, in JSON
-//   PHASE ITEM PART START DURATION [BYTES]   an interval. Phase 0 is a region, and an empty start
-//                                            is the end of the interval before
+//   PHASE ITEM PART START DURATION [BYTES [CALLS]]   an interval, or the sum of several. Phase 0 is a region,
+//                                            and an empty start is the end of the interval before
 //   O ORIGIN                            is followed by the report, in JSON
 
 const PHASES = ["region", "open", "setup", "prepare", "flush", "other", "close", "read"];
@@ -20,9 +20,9 @@ function readRun(text) {
     items: [], parts: [""], iterations: [""], count: 0, threads: new Map(), thread: null,
     start: new Float64Array(n), end: new Float64Array(n), bytes: new Float64Array(n),
     phase: new Uint8Array(n), item: new Int32Array(n), part: new Int32Array(n),
-    iteration: new Int32Array(n),
+    iteration: new Int32Array(n), calls: new Uint32Array(n),
   };
-  const numbers = new Float64Array(6);
+  const numbers = new Float64Array(7);
   for (let at = 0, end; at < split; at = end + 1) {
     end = text.indexOf("\n", at);
     if (text[at] > "9") readName(run, text.slice(at, end));
@@ -73,6 +73,7 @@ function addInterval(run, numbers) {
   run.start[i] = Number.isNaN(numbers[3]) ? (i ? run.end[i - 1] : 0) : numbers[3];
   run.end[i] = run.start[i] + numbers[4];
   run.bytes[i] = numbers[5];
+  run.calls[i] = numbers[6];
   run.iteration[i] = run.iterations.length - 1;
   (run.phase[i] ? run.thread.phases : run.thread.regions).push(i);
 }

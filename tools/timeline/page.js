@@ -184,6 +184,7 @@ function describe({ lane, i }) {
     (part ? `, ${kind === "species" ? "slice" : "component"} ${part}` : "");
   return [
     `${run.phase[i] ? PHASES[run.phase[i]] + (what && " of ") : ""}${what}: ${duration(ms)}`,
+    run.calls[i] > 1 && `the sum of ${WHOLE.format(run.calls[i])} small calls around this time`,
     run.bytes[i] >= 0 && size(run.bytes[i]) + (ms && run.bytes[i] ? ` at ${figure(run.bytes[i] / ms / 1000)} MB/s` : ""),
     `rank ${lane.rank}${lane.thread ? `, thread ${lane.thread}` : ""}${iteration && `, iteration ${iteration}`}`,
     `began ${new Date(run.origin + run.start[i]).toISOString().replace("T", " ").replace("Z", " UTC")}`,

@@ -26,8 +26,8 @@ function thread_spans(thread) {
     return ThreadSpans[thread]
 }
 
-function add_job_span(list, from, to) {
-    add_span(JobSpans[list], from, to, 1, 1, span_room())
+function add_job_span(list, from, to, lead) {
+    add_busy_time(JobSpans[list], from, to, lead, span_room())
 }
 
 # Adds a rank's threads to the job, and returns the rank's output time.

@@ -19,6 +19,7 @@ function add_up_job(failed_bytes,    summary_ranks, current) {
         Widest = "traces"
     Main = "traces"
     if (Widest == "summary" && (!Ranks || (!Wall["ms"] && !Traced["count"] && output_ms("summary")) ||
+                                (current && "stopped" in Flaw) ||
                                 (current && !Patterns && (Summary["has_job"] || summary_ranks > Ranks))))
         Main = "summary"
     if (Main == "summary" && Summary["has_job"])

@@ -29,14 +29,14 @@ function add_record(type) {
     if (type == "interval") {
         if ("part" in By)
             add_to_part(Record["item"], Record["part"], Record["phase"], Record["end"] - Record["start"],
-                        Record["bytes"])
+                        Record["bytes"], Record["calls"])
         return 0
     }
     if (type == "calls") add_calls_piece()
     else if (type == "round") enter_round()
     else if (type == "loose") add_loose_piece()
     else if (type == "read") add_read()
-    else if (type == "empty-write") add_extra(Record["item"], "empty", Record["ms"], 0, 1)
+    else if (type == "empty-write") add_extra(Record["item"], "empty", Record["ms"], 0, Record["calls"])
     else if (type == "before-round") await_round()
     else if (type == "round-named") name_round()
     else if (type == "file-opened") open_round_file()
@@ -45,7 +45,8 @@ function add_record(type) {
     else if (type == "round-failed") fail_round()
     else if (type == "output-failed") fail_iteration()
     else if (type == "call-failed") add_failed_call()
-    else if (type == "not-collective") add_reason("traces", Record["item"], Record["reason"], Record["ms"], 1)
+    else if (type == "not-collective")
+        add_reason("traces", Record["item"], Record["reason"], Record["ms"], Record["calls"])
     else if (type == "timer") add_extra(Record["item"], "total", Record["ms"], 0, Record["calls"])
     else if (type == "api") note_item_api(Record["item"], Record["api"])
     else if (type == "session") end_rounds(Record["ended"])
@@ -58,8 +59,8 @@ function add_record(type) {
 }
 
 function add_read() {
-    add_job_span("read", Record["start"], Record["end"])
-    add_extra(Record["item"], "read", Record["end"] - Record["start"], Record["bytes"], 1)
+    add_job_span("read", Record["start"], Record["end"], Record["lead"])
+    add_extra(Record["item"], "read", Record["end"] - Record["start"], Record["bytes"], Record["calls"])
 }
 
 function add_failed_call() {

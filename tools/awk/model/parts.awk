@@ -4,13 +4,13 @@
 #   PartSum   (item, part, "id") -> id; (id, what) -> its "item", "name", "bytes", "writes" and time by
 #             phase; there are "count"
 
-function add_to_part(item, part, phase, ms, bytes,    id) {
+function add_to_part(item, part, phase, ms, bytes, calls,    id) {
     if (part == "" || phase > CLOSE)
         return
     id = part_id(item, part)
     PartSum[id, phase] += ms
     PartSum[id, "bytes"] += bytes
-    PartSum[id, "writes"] += phase == FLUSH
+    PartSum[id, "writes"] += phase == FLUSH ? calls : 0
 }
 
 function part_id(item, part,    id) {

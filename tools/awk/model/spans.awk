@@ -9,7 +9,7 @@
 #             bounds LEAST and MOST, and the PREVIOUS span. A list is a span before all others, whose
 #             LEAST counts those and whose MOST is the one that was used last
 #   SpanFree, SpanEnd   a chain of places to use again, and the highest so far, of SpanRoom
-#   Blurred             true once any spans have been joined
+#   Blurred             true once any span is only partly busy
 #   Unmatched           the busy time of the span at hand that has met none of the added ones' yet,
 #                       and UnmatchedTo where that span ends
 #   Busy      for busy_between(): 2 * i -> the i-th span of the list, and 2 * i + 1 -> the busy time
@@ -61,6 +61,17 @@ function add_span(list, from, to, least, most, room,    before, at, stop, fill) 
     Span[list + MOST] = before
     if (Span[list + LEAST] > room)
         thin_out(list)
+}
+
+# With a `lead`, the busy time lay at unknown places from that long before.
+function add_busy_time(list, from, to, lead, room,    share) {
+    if (lead <= 0)
+        add_span(list, from, to, 1, 1, room)
+    else if (to > from) {
+        Blurred = 1
+        share = (to - from) / (to - from + lead)
+        add_span(list, from - lead, to, share, share, room)
+    }
 }
 
 # Busy times are taken to coincide wherever their spans let them. What is left of a new span's fills

@@ -32,10 +32,10 @@ function add_piece(counts, with_bytes,    at, item, tally, ms, x, list) {
             if (Patterns && !ItemWanted[Sum[ITEM - item]])
                 continue
             if (PieceStart == "") {
-                PieceStart = Sum[at + FROM]
+                PieceStart = Sum[at + FROM] - Sum[at + LEAD]
                 list = thread_spans(Record["thread"])
             }
-            add_span(list, Sum[at + FROM], PieceEnd = Sum[at + TO], 1, 1, span_room())
+            add_busy_time(list, Sum[at + FROM], PieceEnd = Sum[at + TO], Sum[at + LEAD] + 0, span_room())
             continue
         }
         if (Patterns && !ItemWanted[item])

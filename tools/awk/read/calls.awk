@@ -1,4 +1,4 @@
-# The lines that format 2 has for watched calls: those of a program under "iotimes run".
+# The lines that formats 2 and 3 have for watched calls: those of a program under "iotimes run".
 #
 # Globals
 #   Call   (thread, what) -> the "api" and "file" of its calls; their "round", or "waiting" before
@@ -219,12 +219,9 @@ function read_call_note(now, verb,    text) {
         Call[Thread, "apart"] = 1
     else if (text == "Rounds so far are one")
         Call[Thread, "were one"] = 1
-    else if (text == "Prepared") {
-        if (Phase == BETWEEN) {
-            Call[Thread, "prepared"] = Since
-            drop_interval()
-        }
-    } else if (text == "Failed")
+    else if (text == "Prepared")
+        note_prepared()
+    else if (text == "Failed")
         fail_call()
     else if (text == "Dump failed") {
         set_mark("failed", 1)
@@ -238,6 +235,13 @@ function read_call_note(now, verb,    text) {
     else
         return 0
     return 1
+}
+
+function note_prepared() {
+    if (Phase != BETWEEN)
+        return
+    Call[Thread, "prepared"] = Since
+    drop_interval()
 }
 
 function is_wanted_now() {

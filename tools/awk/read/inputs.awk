@@ -106,9 +106,9 @@ function scan_trace(path,    key, offset) {
 # Fills key[] from the "# iotimes" line in $0.
 function read_header_keys(key) {
     read_pairs(key, "format run rank size clock_offset_us")
-    if (key["format"] != "1" && key["format"] != "2")
+    if (key["format"] !~ /^[123]$/)
         fail(place() ": " (is_count(key["format"]) ? "trace format " key["format"] " is not " \
-             "known to this iotimes, which reads formats 1 and 2; use a newer release" : \
+             "known to this iotimes, which reads formats 1 to 3; use a newer release" : \
              "the format cannot be '" key["format"] "'"))
     if (key["rank"] != "" && !is_rank(key["rank"]))
         fail(place() ": the rank cannot be '" key["rank"] "'")

@@ -17,7 +17,7 @@ function begin_trace(path, rank) {
 # Reads on until a record waits. Returns 0 at the end of the file.
 function read_trace(    status) {
     while (!QueueHead) {
-        status = !Open && Session["format"] == 2 ? read_known_calls() : read_known_lines()
+        status = !Open && Session["format"] >= 2 ? read_known_calls() : read_known_lines()
         if (!status)
             return 0
         if (status > 0)
@@ -173,7 +173,9 @@ function read_event(now,    verb) {
         enter(now, FLUSH)
     else if (verb == "Finished" && NF == 5 && $4 == "flush" && $5 == "species")
         enter(now, OTHER)
-    else if (!Open && Session["format"] == 2 && read_call_line(now, verb))
+    else if (Session["format"] >= 3 && read_fold_line(now, verb))
+        return 1
+    else if (!Open && Session["format"] >= 2 && read_call_line(now, verb))
         return 1
     else if (verb == "Back" && NF == 6 && $4 == "in" && $5 == "the" && $6 == "program")
         enter_between(now)
@@ -189,9 +191,7 @@ function read_remark(now, verb) {
     else if (verb == "Leave" && $4 == "region")
         leave_region(now, name_after(4))
     else if (verb == "Not" && $4 == "collective:") {
-        if (passes_filters(Item, Iteration))
-            send(new_record("not-collective", Item,
-                            max(Phase == FLUSH ? now - Since : FlushEnded - FlushBegan, 0), name_after(4)))
+        note_not_collective(now, name_after(4), 1)
     } else if (verb == "Output" && $4 == "failed:" && Open) {
         if (Detail)
             set_mark("failed", 1)
@@ -204,7 +204,7 @@ function read_remark(now, verb) {
 }
 
 function read_name(    item) {
-    if (Session["format"] != 2)
+    if (Session["format"] < 2)
         return Mark[Thread, "unnamed"] && name_unnamed(written_item("dataset", name_after(3)))
     if ($4 == "part")
         name_part(Mark[Thread, "named"] + 0, name_after(4))
@@ -220,7 +220,7 @@ function read_begin(now, kind,    name, bytes, at, item) {
     if (kind != "field" && kind != "species" && kind != "dataset")
         return 0
     name = NF == 6 ? $6 "" : without_marks(words_after(5))
-    if (kind == "species" || (kind == "dataset" && Session["format"] == 2))
+    if (kind == "species" || (kind == "dataset" && Session["format"] >= 2))
         bytes = ""
     else if (NF >= 11 && $NF == "cells" && $(NF - 3) == "bytes" && $(NF - 5) ~ /:$/ &&
              (bytes = size_in($(NF - 4))) >= 0)
@@ -275,6 +275,8 @@ function read_comment(    key) {
         end_session(is_count(key["dropped"]) ? number(key["dropped"]) : 0)
     else if ($2 == "gap" && is_rank(key["thread"]))
         gap(number(key["thread"]), key["reason"], is_count(key["events"]) ? number(key["events"]) : 0)
+    else if ($2 == "stop" && key["reason"] != "")
+        stop_early()
     else if ($2 == "main" && (is_rank(key["thread"]) || key["thread"] == "-1"))
         set_session("main", number(key["thread"]))
     else if ($2 == "damaged" && Piped)

@@ -10,7 +10,8 @@
 #                    the program's time just before the item's flushes
 #   CLOSE_LEAD       the same for close
 # An entry whose ITEM is negative is a span in which the thread was busy with output, FROM one time
-# TO another. Under --name all of it was spent on the entry at -ITEM.
+# TO another, or for that long at unknown times since LEAD before it. Under --name all of it was spent on
+# the entry at -ITEM.
 #
 # Globals of the current thread, which switch_thread() keeps in Saved[] for the others
 #   Open, Iteration      true inside an iteration; and the latest one's number as text, or ""
@@ -29,6 +30,8 @@
 #   Mark                 (thread, what) -> what is seldom needed: "watched" if its piece is of calls,
 #                        the entry that is "unnamed", "failed", "gap" if it may be in an iteration
 #                        whose begin was lost, "no cells", and the "owner" of its span
+#   Folding              while a fold's sum is read: its "calls", the "number" of the fold, "in turn",
+#                        and the "lead" of its span, which is the program's time between the calls
 #   DumpBegan            thread -> when its latest iteration began
 #   EntryOf, PieceOf     item -> its latest entry, and the piece that has that
 #   SumFree, SumEnd      a chain of entries to use again, and the highest so far
@@ -238,10 +241,34 @@ function end_interval(now, following) {
         if (Size != -1)
             count_flush()
     } else if (Phase == READ && (!Filtered || passes_filters(Item, "")))
-        send(new_record("read", Item, Since - Offset, now - Offset, max(Size, 0)))
+        send(new_record("read", Item, Since - Offset, now - Offset, max(Size, 0), open_calls(),
+                        Folding["lead"] + 0))
     Size = -1
     Part = ""
     Since = now
+}
+
+function open_calls() {
+    return Folding["calls"] ? Folding["calls"] : 1
+}
+
+# The intervals up to end_sum() are each the sum of so many.
+function begin_sum(calls, fold, in_turn, lead) {
+    Folding["calls"] = calls
+    Folding["number"] = fold
+    Folding["in turn"] = in_turn
+    Folding["lead"] = lead
+}
+
+function end_sum(writes) {
+    Flushes += writes ? Folding["calls"] - 1 : 0
+    clear(Folding)
+}
+
+function note_not_collective(now, reason, calls) {
+    if (passes_filters(Item, Iteration))
+        send(new_record("not-collective", Item, max(Phase == FLUSH ? now - Since : FlushEnded - FlushBegan, 0),
+                        reason, calls))
 }
 
 function count_flush() {
@@ -250,16 +277,19 @@ function count_flush() {
     else if (Size)
         Sum[Entry + BYTES] += Size
     else if (ItemKind[Item] == "species" && (!Filtered || passes_filters(Item, Iteration)))
-        send(new_record("empty-write", Item, FlushEnded - FlushBegan))
+        send(new_record("empty-write", Item, FlushEnded - FlushBegan, open_calls()))
     Size = -1
 }
 
-function add_interval(type, end,    in_call) {
+function add_interval(type, end,    in_call, at) {
     in_call = !Open && Phase != BETWEEN && (Thread, "api") in Call
-    keep_interval(new_record(type, Phase == READ ? Item : Slot < SLOTS ? 0 : Slot - Phase,
+    keep_interval(at = new_record(type, Phase == READ ? Item : Slot < SLOTS ? 0 : Slot - Phase,
                              index(Part, "\\") ? unescape(Part) : Part, Phase, Since - Offset,
                              end == "" ? "" : end - Offset, Phase == FLUSH || Phase == READ ? max(Size, 0) : "",
                              "", in_call ? Call[Thread, "api"] : "", in_call ? Call[Thread, "file"] : ""))
+    set_field(at, 10, open_calls())
+    set_field(at, 11, Folding["number"] + 0)
+    set_field(at, 12, Folding["in turn"] + 0)
     if (Pending[Thread] >= 4000 && !FieldBytes && (Item != UNNAMED || Pending[Thread] >= 40000))
         send_intervals(Iteration)
 }
@@ -298,6 +328,7 @@ function end_span(    at) {
     at = new_entry(Patterns ? -Mark[Thread, "owner"] : -Root)
     Sum[at + FROM] = BusySince - Offset
     Sum[at + TO] = Since - Offset
+    Sum[at + LEAD] = Folding["lead"]
     BusySince = ""
 }
 

@@ -15,9 +15,9 @@ function records_init() {
     # "loose" phases are outside any iteration.
     record_type("dump", "entries last state iteration")
     record_type("calls loose", "entries last state")
-    record_type("read", "item start end bytes")
-    record_type("empty-write", "item ms")
-    record_type("not-collective", "item ms reason")
+    record_type("read", "item start end bytes calls lead")
+    record_type("empty-write", "item ms calls")
+    record_type("not-collective", "item ms reason calls")
     record_type("timer", "item ms calls")
     record_type("api", "item api")
     record_type("output-failed", "why")
@@ -35,10 +35,11 @@ function records_init() {
     # The row itself is in Csv[].
     record_type("inputs summary-row ranks-row", "")
 
-    # For the views that want detail. A trace ends in each thread's "open-interval".
-    record_type("interval open-interval", "item part phase start end bytes iteration api file")
+    # For the views that want detail. A trace ends in each thread's "open-interval". One that
+    # stands for several "calls" has the number of its "fold", and "in_turn" if that keeps their order.
+    record_type("interval open-interval", "item part phase start end bytes iteration api file calls fold in_turn")
     record_type("region", "item start end nested iteration")
-    record_type("trace-end", "ended opening opening_since local_time")
+    record_type("trace-end", "ended opening opening_since local_time stopped")
     record_type("stall", "stalled phase iteration kind name part writes ms")
     record_type("gap", "")
 }
@@ -53,12 +54,12 @@ function record_type(types, fields,    name, at, i, n) {
     RecordField[RecordField[""] = at] = ""
 }
 
-# Makes a record that is not in the queue yet.
+# Makes a record that is not in the queue yet. Further fields are for set_field().
 function new_record(type, a, b, c, d, e, f, g, h, i,    at) {
     if ((at = QueueFree))
         QueueFree = Queue[at]
     else
-        at = QueueEnd += 13
+        at = QueueEnd += 16
     Queue[at] = 0
     Queue[at + 1] = type; Queue[at + 2] = Rank; Queue[at + 3] = Thread
     Queue[at + 4] = a; Queue[at + 5] = b; Queue[at + 6] = c; Queue[at + 7] = d

@@ -6,11 +6,11 @@
 #   Rank, RankFile   the rank being read; rank -> the file that had it
 #   Offset           its clock less rank 0's
 #   Session          "native" if this library wrote it, its "format" and "run", "ended" once its
-#                    "# end" line has come, and the events "dropped"; "titled" after a title line
-#                    whose meaning is still open; its "dumps", and when the "first" began; the file
-#                    that format 1 is "opening", and "since" when. Of the rank: the native sessions'
-#                    "count", its "restarts", its "main" thread, "noted" if it has had a line that is
-#                    no phase, and how many "pieces" came before it
+#                    "# end" line has come, "stopped" once "# stop" has, and the events "dropped";
+#                    "titled" after a title line whose meaning is still open; its "dumps", and when
+#                    the "first" began; the file that format 1 is "opening", and "since" when. Of the rank:
+#                    the native sessions' "count", its "restarts", its "main" thread, "noted" if it has had
+#                    a line that is no phase, and how many "pieces" came before it
 #   Restarts         the restarts on any one rank, at most
 #   TracedRanks      how many ranks have passed the filter
 
@@ -63,7 +63,7 @@ function send_open_intervals(    list, n, i) {
         send_intervals(Iteration)
     }
     send(new_record("trace-end", Session["ended"] + 0, Session["opening"] "", Session["since"] - Offset,
-                    Stamp["previous"] != 0))
+                    Stamp["previous"] != 0, Session["stopped"] + 0))
 }
 
 # The line of column titles. PIConGPU writes one when it restarts, but also when a second writer of
@@ -148,13 +148,13 @@ function stop_session(    list, n, i, ended) {
         reset_clock()
     }
     reset_calls()
-    if (Session["format"] == 2)
-        send(new_record("session", ended))
+    if (Session["format"] >= 2)
+        send(new_record("session", ended && !Session["stopped"]))
     if (Session["native"] && !ended)
         note_flaw("unended")
     if (Session["dropped"])
         note_dropped(Session["dropped"])
-    Session["native"] = Session["ended"] = Session["dropped"] = Session["dumps"] = 0
+    Session["native"] = Session["ended"] = Session["dropped"] = Session["dumps"] = Session["stopped"] = 0
 }
 
 function abandon(sure) {
@@ -172,6 +172,19 @@ function gap(thread, reason, events) {
         note_flaw(reason)
     else
         Session["dropped"] += events
+    if (View == "status")
+        send(new_record("gap"))
+}
+
+# The rank goes on, but its trace has used up its share of the disk.
+function stop_early(    list, n, i) {
+    n = list_threads(list)
+    for (i = 1; i <= n; i++) {
+        switch_thread(list[i])
+        abandon(0)
+    }
+    Session["stopped"] = 1
+    note_flaw("stopped")
     if (View == "status")
         send(new_record("gap"))
 }

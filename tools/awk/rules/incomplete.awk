@@ -1,5 +1,9 @@
 # The finding incomplete: the job, or its record, stops short.
 
+function stopped_text() {
+    return " The traces stop early on " ranks_text(Flaw["stopped"]) ", to leave the disk to the job."
+}
+
 function find_incomplete(    text, item, dropped) {
     if (Unfinished["count"]) {
         item = Unfinished["item"]
@@ -33,6 +37,8 @@ function find_incomplete(    text, item, dropped) {
         text = text " " counted(dropped, "event") " of " ranks_text(Flaw["dropped"]) \
                (dropped == 1 ? " was" : " were") " dropped while the disk stalled; the traces lack " \
                "their time, and the summary has it. Point IOTIMES_OUTPUT at another file system."
+    if ("stopped" in Flaw && (Main != "summary" || View == "export"))
+        text = text stopped_text() " What comes from them stops short; only a summary has the rest."
     if (text != "")
         add_finding("incomplete", Unfinished["rank"] "", item ? item : RUN, Unfinished["phase"] "",
                     Unfinished["iteration"] "", Unfinished["ms"] + 0, substr(text, 2))

@@ -56,7 +56,7 @@ function json_name(item) {
     return JsonName[item]
 }
 
-function chrome_interval(item, part, phase, start, end, bytes,    track, args) {
+function chrome_interval(item, part, phase, start, end, bytes, calls,    track, args) {
     track = chrome_track(0)
     if (phase == OPEN)
         end_around(track, 1)
@@ -73,6 +73,8 @@ function chrome_interval(item, part, phase, start, end, bytes,    track, args) {
         args = args ",\"part\":" json_string(part)
     if (bytes != "")
         args = args ",\"bytes\":" decimal(bytes)
+    if (calls > 1)
+        args = args ",\"calls\":" decimal(calls)
     chrome_slice(Record["rank"], track, "\"" PhaseName[phase] "\"", "phase", start, end, substr(args, 2))
 }
 

@@ -5,7 +5,7 @@
 
 function export_view(    type, i) {
     if (Format == "csv")
-        print "rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes,thread,api,file,read_bytes"
+        print "rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes,thread,api,file,read_bytes,calls"
     else
         begin_chrome()
     while ((type = next_for_view()) != "")
@@ -16,7 +16,7 @@ function export_view(    type, i) {
                 chrome_region(Record["item"], Record["start"], Record["end"], Record["nested"])
             else
                 chrome_interval(Record["item"], Record["part"], Record["phase"], Record["start"],
-                                Record["end"], Record["bytes"])
+                                Record["end"], Record["bytes"], Record["calls"])
         }
     read_all()
     if (Format == "chrome")
@@ -38,7 +38,7 @@ function csv_interval(phase,    item, part, bytes) {
           epoch_text(Record["start"]) "," decimal(Record["end"] - Record["start"], 6) "," \
           (phase == FLUSH ? bytes : "") "," Record["thread"] "," \
           (phase && Record["api"] != "" ? csv_text(Record["api"]) "," csv_text(Record["file"]) : ",") "," \
-          (phase == READ ? bytes : "")
+          (phase == READ ? bytes : "") "," (phase ? decimal(Record["calls"]) : 1)
 }
 
 function csv_text(text) {

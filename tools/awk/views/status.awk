@@ -10,9 +10,10 @@
 #            and "most" time, how many were "logged"; there are "count", and AlikeSize has their sizes
 
 function read_states(    type) {
+    sequences_init()
     while ((type = next_for_view()) != "") {
         if (type == "interval" || type == "open-interval") {
-            Last["writes"] += Record["phase"] == FLUSH
+            Last["writes"] += Record["phase"] == FLUSH ? Record["calls"] : 0
             follow_interval(Record["thread"], Record["iteration"], Record["item"], Record["part"],
                             Record["phase"])
         }
@@ -45,7 +46,9 @@ function end_state(rank, ended,    item, phase, writes) {
     item = "item" in Last ? Last["item"] : ITERATION
     phase = Last["phase"] + 0
     writes = Last["writes"] + 0
-    if (Record["opening"] != "" && !ended)
+    if (Record["stopped"] && !ended)
+        set_state(rank, "trace", "stopped", "", "iteration", "", "", "", "")
+    else if (Record["opening"] != "" && !ended)
         set_state(rank, "trace", "open", "", "file", Record["opening"], "", writes,
                   age_of(Record["opening_since"]))
     else if (ended && (!phase || phase == BETWEEN || Last["iteration"] == ""))
@@ -74,10 +77,10 @@ function set_state(rank, source, phase, iteration, kind, name, part, writes, ms)
     # Of a trace and a stall line, the one that got further is the later.
     if (!((rank, "source") in State))
         StateRank[++States] = rank
-    else if (source == "log" && State[rank, "source"] == "trace" &&
+    else if (source == "log" && State[rank, "source"] == "trace" && State[rank, "phase"] != "stopped" &&
              (writes <= State[rank, "writes"] || State[rank, "phase"] == "finished"))
         return
-    else if (source == "trace" && writes < State[rank, "writes"])
+    else if (source == "trace" && (writes < State[rank, "writes"] || phase == "stopped"))
         return
     State[rank, "source"] = source
     State[rank, "phase"] = phase
@@ -133,6 +136,8 @@ function where_text(rank,    phase, what, iteration) {
     iteration = State[rank, "iteration"]
     if (phase == "finished")
         return "finished"
+    if (phase == "stopped")
+        return "at an unknown place, since the trace has stopped early to leave the disk to the job"
     if (phase == "unknown")
         return "in no known phase"
     if (phase == "between")
@@ -152,7 +157,7 @@ function status_text(order,    i, group, odd) {
               (AlikeSize[group] > 1 ? " (" grouped(AlikeSize[group]) ")" : "") \
               (odd ? "  <- the odd one out" : "")
         paragraph("    ", where_text(Alike[group, "rank"]) group_time_text(group) \
-                  (State[Alike[group, "rank"], "phase"] == "finished" ? "" : \
+                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped)$/ ? "" : \
                    "; " counted(State[Alike[group, "rank"], "writes"], "write") " begun"))
     }
     if (fork_text() != "") {
@@ -160,7 +165,7 @@ function status_text(order,    i, group, odd) {
         paragraph("  ", fork_text() " Collective calls have to match on all ranks; after one " \
                   "that does not, a job may go on for a while before it hangs.")
     } else if (Readable > 1)
-        print "\n  The traced ranks' sequences of writes agree, as far as each has got."
+        print "\n  " agreement_text()
 }
 
 function group_time_text(group,    least, most) {

@@ -26,6 +26,7 @@ function timeline_interval(item, part, phase, bytes,    start) {
     start = Record["start"]
     printf "%d %d %d %s %s%s\n", (phase == READ ? BETWEEN : phase), item, (part == "" ? 0 : Page["part", part]),
            (start == Page["end"] ? "" : decimal(start, 6)), decimal(Record["end"] - start, 6),
-           (bytes == "" ? "" : " " decimal(bytes))
+           (phase && Record["calls"] > 1 ? " " (bytes == "" ? "" : decimal(bytes)) " " decimal(Record["calls"]) : \
+            bytes == "" ? "" : " " decimal(bytes))
     Page["end"] = Record["end"]
 }
