@@ -7,7 +7,8 @@ awk_sources = \
     tools/awk/read/calls.awk tools/awk/read/csv.awk tools/awk/read/flaws.awk \
     tools/awk/read/folds.awk \
     tools/awk/read/inputs.awk tools/awk/read/intervals.awk tools/awk/read/lines.awk \
-    tools/awk/read/names.awk tools/awk/read/phases.awk tools/awk/read/reader.awk \
+    tools/awk/read/names.awk tools/awk/read/phases.awk tools/awk/read/places.awk \
+    tools/awk/read/reader.awk \
     tools/awk/read/records.awk tools/awk/read/regions.awk tools/awk/read/run.awk \
     tools/awk/read/sessions.awk tools/awk/read/sizes.awk tools/awk/read/source.awk \
     tools/awk/read/stamps.awk tools/awk/model/cells.awk tools/awk/model/clock.awk \

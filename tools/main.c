@@ -8,6 +8,7 @@
 
 #include "core/warn.h"
 #include "parts.h"
+#include "run/environment.h"
 #include "run/launch.h"
 
 /* `words` are the arguments, and have two free places before them. */
@@ -52,5 +53,8 @@ int main(int argc, char **argv)
         return launch(words + 1);
     if (is(words[0], "info"))
         return hand_over(PART_HELPER, "info", words + 1);
+    char nodes[PATH_MAX];
+    (void)find_part(nodes, PART_HELPER, "nodes");
+    set_variable("IOT_NODES", "%s", nodes);
     return hand_over(PART_DATA, "iotimes.sh", words);
 }

@@ -127,7 +127,8 @@ static void start(void)
 {
     iot_mode_peek();
     /* Until the rank is known, any process may turn out to be traced. */
-    bool may_trace = iot_settings.ranks.rule != IOT_RANKS_NONE && iot_settings.max_files > 0 && !forked;
+    bool may_trace =
+        iot_settings.ranks.rule != IOT_RANKS_NONE && iot_settings.max_files > 0 && !forked;
     iot_mode_change(0, iot_settings.gpu_sync && !forked ? IOT_MODE_GPU_SYNC : 0);
     iot_mode_change(IOT_MODE_LEVEL,
                     (unsigned)iot_settings.level | (may_trace ? IOT_MODE_TRACE : 0));

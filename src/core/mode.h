@@ -15,9 +15,9 @@ enum {
     IOT_MODE_COUNTER = 1 << 4,       /* ticks come from the processor's counter */
     IOT_MODE_NVTX = 1 << 5,          /* an NVTX tool is listening */
     IOT_MODE_NO_REGIONS = 1 << 6,
-    IOT_MODE_GPU_SYNC = 1 << 7, /* regions wait for the device */
+    IOT_MODE_GPU_SYNC = 1 << 7,  /* regions wait for the device */
     IOT_MODE_HAND_OVER = 1 << 8, /* the process may vanish, so calls that end something say so */
-    IOT_MODE_PAUSE = 1 << 16    /* the bits from here up count the changes to level 0 */
+    IOT_MODE_PAUSE = 1 << 16     /* the bits from here up count the changes to level 0 */
 };
 
 /* Before iot_mode_start() it shows level 1, which leads the first call there. */
@@ -33,7 +33,8 @@ IOT_INLINE bool iot_mode_is_on(void)
 /* Reads the settings, once, and applies them to the mode. Keeps errno. */
 void iot_mode_start(void);
 
-/* Reads the settings as they are now, and begins to follow forks. iot_mode_start() reads them anew. */
+/* Reads the settings as they are now, and begins to follow forks. iot_mode_start() reads them anew.
+ */
 void iot_mode_peek(void);
 
 /* Tells iotimes_inline.h that the thread has no call of that kind open, if the level is 0. */
@@ -59,8 +60,8 @@ struct iot_birth iot_mode_birth(void);
 
 /* What the run wants to be told. They are set before main, and keep errno. */
 struct iot_hooks {
-    void (*forked)(void);  /* in the child of a fork, which has no other thread yet */
-    void (*records)(void); /* a thread of such a child is about to record */
+    void (*forked)(void);              /* in the child of a fork, which has no other thread yet */
+    void (*records)(void);             /* a thread of such a child is about to record */
     void (*hand_over)(bool milestone); /* see IOT_MODE_HAND_OVER */
 };
 

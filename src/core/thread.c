@@ -281,7 +281,8 @@ static void end_phase_at_pause(struct iot_thread *thread)
 
 static void take_mode(struct iot_thread *thread, unsigned mode)
 {
-    const unsigned special = IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC | IOT_MODE_HAND_OVER;
+    const unsigned special =
+        IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC | IOT_MODE_HAND_OVER;
     bool plain = mode & IOT_MODE_LEVEL && mode & IOT_MODE_COUNTER && !(mode & special);
     thread->mode = mode;
     thread->plain_mode = plain ? mode : IOT_MODE_LEVEL; /* there is no level 3 */

@@ -51,7 +51,8 @@ static bool send_to(struct iot_peers *peers, int to, const void *data, size_t si
     (void)peers;
     MPI_Request request = MPI_REQUEST_NULL;
     return own != MPI_COMM_NULL &&
-           complete(PMPI_Isend(data, (int)size, MPI_BYTE, to, TAG, own, &request), &request, MPI_STATUS_IGNORE);
+           complete(PMPI_Isend(data, (int)size, MPI_BYTE, to, TAG, own, &request), &request,
+                    MPI_STATUS_IGNORE);
 }
 
 static bool receive_from(struct iot_peers *peers, int from, void *data, size_t size)
@@ -61,7 +62,8 @@ static bool receive_from(struct iot_peers *peers, int from, void *data, size_t s
     MPI_Status status;
     int count = 0;
     return own != MPI_COMM_NULL &&
-           complete(PMPI_Irecv(data, (int)size, MPI_BYTE, from, TAG, own, &request), &request, &status) &&
+           complete(PMPI_Irecv(data, (int)size, MPI_BYTE, from, TAG, own, &request), &request,
+                    &status) &&
            PMPI_Get_count(&status, MPI_BYTE, &count) == MPI_SUCCESS && count > 0;
 }
 
@@ -146,7 +148,7 @@ static void describe_mpi(void)
 static int start(MPI_Comm comm)
 {
     static struct iot_peers peers = {.has_ended = has_ended,
-.connect = connect_peers,
+                                     .connect = connect_peers,
                                      .send = send_to,
                                      .receive = receive_from,
                                      .lead_node = lead_node,
@@ -187,7 +189,8 @@ void iotimes_module_mpi_adopt(bool own_run, bool until_exit)
     const struct iot_settings *settings = iotimes_module_settings();
     MPI_Comm parent = MPI_COMM_NULL;
     PMPI_Comm_get_parent(&parent);
-    if (settings->collective && settings->ranks.rule == IOT_RANKS_SLOWEST && parent == MPI_COMM_NULL) {
+    if (settings->collective && settings->ranks.rule == IOT_RANKS_SLOWEST &&
+        parent == MPI_COMM_NULL) {
         int any = own_run;
         PMPI_Allreduce(MPI_IN_PLACE, &any, 1, MPI_INT, MPI_LOR, MPI_COMM_WORLD);
         if (!any)

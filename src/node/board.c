@@ -25,8 +25,8 @@ static bool take(pthread_mutex_t *mutex, unsigned ms)
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     uint64_t ns = (uint64_t)deadline.tv_nsec + ms * IOT_NS_PER_MS;
-    deadline = (struct timespec){deadline.tv_sec + (time_t)(ns / IOT_NS_PER_S),
-                                 (long)(ns % IOT_NS_PER_S)};
+    deadline =
+        (struct timespec){deadline.tv_sec + (time_t)(ns / IOT_NS_PER_S), (long)(ns % IOT_NS_PER_S)};
     int error = pthread_mutex_timedlock(mutex, &deadline);
     return error == 0 || (error == EOWNERDEAD && pthread_mutex_consistent(mutex) == 0);
 }

@@ -73,7 +73,8 @@ static int open_in(int folder, const struct iot_file *file, int flags)
 {
     int fd = -1;
     do
-        fd = openat(folder, name_of(file), O_RDWR | O_CLOEXEC | flags, file->is_private ? 0600 : 0666);
+        fd = openat(folder, name_of(file), O_RDWR | O_CLOEXEC | flags,
+                    file->is_private ? 0600 : 0666);
     while (fd < 0 && errno == EINTR);
     return fd;
 }
@@ -111,7 +112,8 @@ void iot_file_take_over(struct iot_file *file, const char *folder, const char *n
     iot_text_printf(&file->path, "%s/%s", folder, name);
     open_as(file, folder, O_CREAT | O_NOFOLLOW);
     struct stat status;
-    if (file->open && (fstat(file->fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink != 1))
+    if (file->open &&
+        (fstat(file->fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_nlink != 1))
         fail(file, "create", EEXIST);
     if (file->open && iot_mount_has_locks(folder) &&
         fcntl(file->fd, F_SETLK, &(struct flock){.l_type = F_WRLCK}) != 0 &&

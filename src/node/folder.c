@@ -152,7 +152,8 @@ int iot_folder_enter(struct iot_entrant *entrant)
     enum outcome outcome = TAKEN;
     int suffix = 0;
     while (outcome == TAKEN) {
-        spell(path, ++suffix == 1 ? "%s/%s" : "%s/%s.%d", identity->output, identity->name.id,
+        suffix++;
+        spell(path, suffix == 1 ? "%s/%s" : "%s/%s.%d", identity->output, identity->name.id,
               suffix);
         errno = EEXIST;
         outcome = suffix > SUFFIX_CAP       ? failed(entrant, path)
@@ -163,7 +164,8 @@ int iot_folder_enter(struct iot_entrant *entrant)
         iot_worker_progress();
     }
     /* Where `iotimes run` stood before a launcher or a script, it has made the folder. */
-    if (outcome == MADE && identity->under_run && !identity->head && identity->size == 1 && suffix > 1)
+    if (outcome == MADE && identity->under_run && !identity->head && identity->size == 1 &&
+        suffix > 1)
         iot_warn("%s has outlived the run that it was started in, so its figures are in %.1500s",
                  program_invocation_short_name, path);
     else if (outcome == MADE)

@@ -40,7 +40,8 @@ static void make_up_id(char *id, size_t size)
     char date[32];
     iot_spell_date(date, (uint64_t)now.tv_sec * IOT_NS_PER_S, 1);
     /* Addresses are random, and unlike the kernel's random bytes they are no secret of libc's. */
-    uint64_t noise = (((uint64_t)now.tv_nsec + made++) ^ getauxval(AT_RANDOM)) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t noise =
+        (((uint64_t)now.tv_nsec + made++) ^ getauxval(AT_RANDOM)) * UINT64_C(0x9e3779b97f4a7c15);
     (void)snprintf(id, size, "%.4s%.2s%.2s-%.2s%.2s%.2s-%d-%06x", date, date + 5, date + 8,
                    date + 11, date + 14, date + 17, iot_mode_birth().pid, (unsigned)(noise >> 40));
 }
@@ -84,7 +85,7 @@ static uint64_t hash_settings(void)
 static void find_surroundings(struct iot_identity *identity, const struct iot_launch *launch)
 {
     *identity = (struct iot_identity){launch->rank, launch->size, launch->rank,
- .head = !iot_mode_forked(), .child = iot_mode_forked()};
+                                      .head = !iot_mode_forked(), .child = iot_mode_forked()};
     if (gethostname(identity->host, sizeof identity->host - 1) != 0 || !identity->host[0])
         memcpy(identity->host, "unknown", sizeof "unknown");
     make_safe(identity->host);
@@ -129,7 +130,8 @@ static bool inherit(struct iot_identity *identity)
     identity->origin = numbers[ORIGIN];
     int spawner = iot_launch_number("IOT_SPAWNED_BY");
     identity->child |= spawner >= 0;
-    identity->inner = numbers[SIZE] == 1 && !identity->head && (identity->size != 1 || spawner >= 0);
+    identity->inner =
+        numbers[SIZE] == 1 && !identity->head && (identity->size != 1 || spawner >= 0);
     if (spawner >= 0 || !identity->inner) {
         identity->place = identity->rank = identity->inner ? spawner : (int)numbers[RANK];
         identity->size = (int)numbers[SIZE];
@@ -148,13 +150,15 @@ void iot_identity_find(struct iot_identity *identity, const struct iot_peers *pe
     struct iot_launch launch = iot_launch_find();
     find_surroundings(identity, &launch);
     int member = peers ? peers->member : -1;
-    /* Under a launcher that is not known, each rank's `iotimes run` took itself for the only one. */
+    /* Under a launcher that is not known, each rank's `iotimes run` took itself for the only one.
+     */
     bool misled = peers && peers->size > 1 && launch.size == 1 && iot_identity_may_be_root();
     bool inherited = member < 0 && !misled && inherit(identity);
     identity->connected = connected;
     identity->with_mpi = peers && !identity->child;
     /* A task that initialises MPI for itself alone is still one of the launcher's. */
-    if (peers && peers->size && !(inherited && (identity->child || (!connected && peers->size == 1)))) {
+    if (peers && peers->size &&
+        !(inherited && (identity->child || (!connected && peers->size == 1)))) {
         identity->rank = peers->rank;
         identity->size = peers->size;
     }

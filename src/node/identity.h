@@ -32,10 +32,10 @@ struct iot_identity {
     uint64_t node;             /* one that the processes which can share a board have */
     bool connected;            /* its ranks communicate */
     bool with_mpi;             /* it has just initialised MPI */
-    bool under_run;            /* it is the process that `iotimes run` became, or descends from it */
-    bool head;                 /* it is the origin */
-    bool inner;                /* its launcher was started by the origin */
-    bool child;                /* it works for its rank, and is not that rank's program */
+    bool under_run; /* it is the process that `iotimes run` became, or descends from it */
+    bool head;      /* it is the origin */
+    bool inner;     /* its launcher was started by the origin */
+    bool child;     /* it works for its rank, and is not that rank's program */
 };
 
 /* What can be known without communication: the rank from `peers`, else from the launcher. With

@@ -38,7 +38,8 @@ static int read_own(struct iot_node_file *file, const char *folder, const char *
 /* Trouble that any folder would have is no reason to try the next. */
 static bool is_obstacle(int error)
 {
-    return error == EBUSY || error == EBADMSG || error == EPROTO || error == EPERM || error == ELOOP;
+    return error == EBUSY || error == EBADMSG || error == EPROTO || error == EPERM ||
+           error == ELOOP;
 }
 
 bool iot_keeper_has_room(const char *folder, void *entrant)
@@ -103,7 +104,8 @@ static void write_now(struct iot_keeper *keeper)
     iot_tally_free(&tally);
 }
 
-/* Nodes that cannot talk say at once that they are there, so that none ends the run without them. */
+/* Nodes that cannot talk say at once that they are there, so that none ends the run without them.
+ */
 static void enter(struct iot_keeper *keeper)
 {
     struct iot_board *board = keeper->board;
@@ -151,7 +153,8 @@ static void rename_in(const char *folder, const char *from, const char *to)
 static uint64_t lock_file(struct iot_keeper *keeper, const struct iot_file *file)
 {
     if (keeper->locks == IOT_LOCKS_UNKNOWN)
-        keeper->locks = iot_mount_has_locks(keeper->folder.data) ? IOT_LOCKS_SEEN : IOT_LOCKS_UNSEEN;
+        keeper->locks =
+            iot_mount_has_locks(keeper->folder.data) ? IOT_LOCKS_SEEN : IOT_LOCKS_UNSEEN;
     struct stat status;
     bool locked = file->open && keeper->locks == IOT_LOCKS_SEEN && fstat(file->fd, &status) == 0 &&
                   fcntl(file->fd, F_SETLK, &(struct flock){.l_type = F_RDLCK}) == 0;

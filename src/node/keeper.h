@@ -28,7 +28,8 @@ void iot_keeper_tend(struct iot_keeper *keeper);
  * of the node's pace. */
 void iot_keeper_save(struct iot_keeper *keeper);
 
-/* These two need the board's `disk`. A file that is `hidden` is that of a node on which all is over.
+/* These two need the board's `disk`. A file that is `hidden` is that of a node on which all is
+ * over.
  */
 bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, bool hidden);
 void iot_keeper_remove(struct iot_keeper *keeper);

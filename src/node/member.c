@@ -112,7 +112,8 @@ static bool has_parent(struct iot_board *board, void *data)
                 identity->size = seat->size;
                 return true;
             }
-            pid = search->ancestors[i] = search->ancestors[i] ? search->ancestors[i] : iot_proc_read(pid, 0).parent;
+            pid = search->ancestors[i] =
+                search->ancestors[i] ? search->ancestors[i] : iot_proc_read(pid, 0).parent;
         }
     }
     return false;
@@ -334,7 +335,8 @@ static bool is_keeper(void)
 /* Twice in each of the node's periods is enough, but a child may go at any moment. */
 static bool is_due(void)
 {
-    uint64_t wait = own_seat->essential ? iot_max(IOT_GET(keeper.board->period), IOT_LEAST_PERIOD_NS) / 3 : 0;
+    uint64_t wait =
+        own_seat->essential ? iot_max(IOT_GET(keeper.board->period), IOT_LEAST_PERIOD_NS) / 3 : 0;
     wait = iot_max(wait, iot_min(USUAL_SHARE * handing.cost, 2 * IOT_NS_PER_S));
     return iot_clock_monotonic() - handing.at >= wait;
 }

@@ -78,7 +78,10 @@ static int read_open(struct iot_node_file *file, int fd, uid_t owner)
     ssize_t length = 0;
     while ((length = read(fd, piece, sizeof piece)) > 0)
         iot_text_add(&text, piece, (size_t)length);
-    int error = length < 0 ? errno : text.failed ? ENOMEM : text.data ? parse(file, text.data) : EBADMSG;
+    int error = length < 0    ? errno
+                : text.failed ? ENOMEM
+                : text.data   ? parse(file, text.data)
+                              : EBADMSG;
     iot_text_free(&text);
 
     struct flock lock = {.l_type = F_WRLCK};
@@ -97,7 +100,8 @@ int iot_node_file_read(struct iot_node_file *file, const char *folder, const cha
     struct stat status;
     int at = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
     int error = at < 0 || fstat(at, &status) != 0 ? errno : ESTALE;
-    for (int attempt = 0; at >= 0 && attempt < 4 && (error == ESTALE || error == ENOENT); attempt++) {
+    for (int attempt = 0; at >= 0 && attempt < 4 && (error == ESTALE || error == ENOENT);
+         attempt++) {
         iot_tally_free(&file->tally);
         *file = (struct iot_node_file){.hidden = attempt % 2};
         int fd = openat(at, hidden + !file->hidden, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);

@@ -1,5 +1,5 @@
-/* Node files: node.<host>.<number>.txt holds the tally of a node's processes. Its name gets a dot in
- * front when all of them have ended. Reading needs no other part of the node. */
+/* Node files: node.<host>.<number>.txt holds the tally of a node's processes. Its name gets a dot
+ * in front when all of them have ended. Reading needs no other part of the node. */
 #ifndef IOT_NODE_FILE_H
 #define IOT_NODE_FILE_H
 

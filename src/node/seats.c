@@ -1,5 +1,5 @@
-/* A board's seats, and their tallies, which are chains of chunks. A holder of the lock may die at any
- * point: then some chunks may be lost, but every seat still has a whole tally. */
+/* A board's seats, and their tallies, which are chains of chunks. A holder of the lock may die at
+ * any point: then some chunks may be lost, but every seat still has a whole tally. */
 #include <sys/mman.h>
 
 #include "core/proc.h"

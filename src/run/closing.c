@@ -1,5 +1,6 @@
 /* A node cannot know how many others there are, nor whether one is still to come. So the summary is
- * written whenever all that have come have ended, and their files go only when it has every rank. */
+ * written whenever all that have come have ended, and their files go only when it has every rank.
+ */
 #include "run/closing.h"
 
 #include <errno.h>
@@ -66,12 +67,11 @@ static bool write_summary(const struct iot_keeper *keeper, struct iot_tally *tal
     struct iot_text summary = {0};
     struct iot_text csv = {0};
     iot_tally_summary(&summary, tally);
-    struct iot_run_end end = {
-        .totals = {iot_tally_csv(&csv, &summary, &tally->job), iot_tally_ranks(tally)->steps,
-                   iot_tally_count(tally)},
-        .state = survey(tally).ending == IOT_FINISHED ? "finished" : "exited",
-        .time = tally->job.facts.end,
-        .size = iot_tally_size(tally)};
+    struct iot_run_end end = {.totals = {iot_tally_csv(&csv, &summary, &tally->job),
+                                         iot_tally_ranks(tally)->steps, iot_tally_count(tally)},
+                              .state = survey(tally).ending == IOT_FINISHED ? "finished" : "exited",
+                              .time = tally->job.facts.end,
+                              .size = iot_tally_size(tally)};
     iot_text_free(&summary);
     bool written = iot_file_replace(folder, "summary.csv", &csv);
     iot_text_free(&csv);
@@ -187,8 +187,9 @@ static bool is_only_node(const struct iot_keeper *keeper)
     iot_node_file_name(own, keeper->identity->host, keeper->board->node);
     struct iot_text names = {0};
     iot_node_files(&names, keeper->folder.data);
-    bool only = !names.failed && (!names.length || (names.length == strlen(own) &&
-                                                    strcmp(names.data, own + 1) == 0));
+    bool only =
+        !names.failed &&
+        (!names.length || (names.length == strlen(own) && strcmp(names.data, own + 1) == 0));
     iot_text_free(&names);
     return only;
 }

@@ -18,8 +18,9 @@ const char *iot_ranks_rule_name(enum iot_rank_rule rule);
  */
 void iot_ranks_settle(struct iot_rank_plan *plan, int size, bool connected, bool warn);
 
-/* Whether `rank` is traced from the start; never under `slowest`, nor under `node` without `peers`. On rank 0 the chosen ranks are
- * added to `chosen`, as ints, and what is wrong with a list is warned of. Collective under `node`.
+/* Whether `rank` is traced from the start; never under `slowest`, nor under `node` without `peers`.
+ * On rank 0 the chosen ranks are added to `chosen`, as ints, and what is wrong with a list is
+ * warned of. Collective under `node`.
  */
 bool iot_ranks_choose(const struct iot_rank_plan *plan, struct iot_peers *peers, int rank, int size,
                       struct iot_text *chosen);

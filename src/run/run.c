@@ -88,12 +88,14 @@ static void choose_ranks(void)
     enum iot_rank_rule rule = (enum iot_rank_rule)run.plan.ranks.choice.rule;
     bool may = !run.identity.child || run.peers;
     run.tracing = IOT_NOT_TRACED;
-    if (may && iot_ranks_choose(&run.plan.ranks, run.peers, run.identity.rank, run.identity.size, &chosen))
+    if (may &&
+        iot_ranks_choose(&run.plan.ranks, run.peers, run.identity.rank, run.identity.size, &chosen))
         run.tracing = run.identity.child ? IOT_NOT_TRACED : IOT_TRACED;
     else if (may && rule == IOT_RANKS_NODE && !run.peers)
         run.tracing = IOT_TRACED_IF_CHOSEN;
     iot_manifest_set_ranks(rule, run.plan.ranks.cap, &chosen);
-    bool keeps = run.tracing != IOT_NOT_TRACED || (rule == IOT_RANKS_SLOWEST && !run.identity.child);
+    bool keeps =
+        run.tracing != IOT_NOT_TRACED || (rule == IOT_RANKS_SLOWEST && !run.identity.child);
     if (rule == IOT_RANKS_SLOWEST)
         iot_channel_set_flow(&iot_trace_channel, IOT_FLOW_LATEST);
     else if (!keeps)
@@ -149,8 +151,9 @@ static void start(const struct iot_peers *group)
         iot_warn_set_rank(run.identity.rank);
     if (run.plan.ranks.choice.rule == IOT_RANKS_NODE && !run.peers && !iot_member_keeper()) {
         if (is_first())
-            iot_warn("IOTIMES_RANKS=node needs iotimes_mpi_init, or IOTIMES_LOG at totals or above; "
-                     "using first");
+            iot_warn(
+                "IOTIMES_RANKS=node needs iotimes_mpi_init, or IOTIMES_LOG at totals or above; "
+                "using first");
         run.plan.ranks.choice.rule = IOT_RANKS_FIRST;
     }
     choose_ranks();

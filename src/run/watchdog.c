@@ -37,10 +37,12 @@ static bool report(uint64_t stalled)
     struct digits iteration = spell_optional(position.iteration);
     struct digits part = spell_optional(position.part);
     uint64_t tenths = stalled / (IOT_NS_PER_S / 10);
-    char *end = line + snprintf(line, sizeof line,
-                                "iotimes: stall: rank=%d host=%s seconds=%" PRIu64 ".%" PRIu64
-                                " writes=%" PRIu64 " iteration=%s phase=%s kind=%s part=%s name=",
-                                identity->rank, identity->host, tenths / 10, tenths % 10, position.writes, iteration.text, position.phase, position.kind, part.text);
+    char *end =
+        line + snprintf(line, sizeof line,
+                        "iotimes: stall: rank=%d host=%s seconds=%" PRIu64 ".%" PRIu64
+                        " writes=%" PRIu64 " iteration=%s phase=%s kind=%s part=%s name=",
+                        identity->rank, identity->host, tenths / 10, tenths % 10, position.writes,
+                        iteration.text, position.phase, position.kind, part.text);
     end = iot_spell_escaped(end, subject->text, subject->length);
     *end++ = '\n';
     return iot_warn_line(line, (size_t)(end - line));

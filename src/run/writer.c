@@ -79,7 +79,8 @@ static void enter_folder(void)
 static void choose(bool last)
 {
     struct iot_keeper *keeper = iot_member_keeper();
-    enum iot_choice choice = iot_choice_by_node(keeper, writer.cap, last || iot_worker_is_awaited());
+    enum iot_choice choice =
+        iot_choice_by_node(keeper, writer.cap, last || iot_worker_is_awaited());
     writer.choosing = choice == IOT_UNDECIDED;
     if (!writer.choosing)
         iot_channel_set_flow(&iot_trace_channel,
@@ -101,7 +102,8 @@ static void begin_trace(void)
     char text[640];
     (void)snprintf(text, sizeof text, "trace.%d.txt", identity->rank);
     if (writer.folder)
-        (identity->under_run ? iot_file_take_over : iot_file_create)(&writer.trace, writer.folder, text);
+        (identity->under_run ? iot_file_take_over : iot_file_create)(&writer.trace, writer.folder,
+                                                                     text);
     iot_allowance_limit_trace(writer.trace.size);
     (void)snprintf(text, sizeof text, "run=%s rank=%d size=%d host=%s clock_offset_us=%" PRId64,
                    writer.folder ? strrchr(writer.folder, '/') + 1 : "", identity->rank,
@@ -191,7 +193,8 @@ void iot_writer_start(enum iot_tracing wish, int cap)
     writer.choosing = wish == IOT_TRACED_IF_CHOSEN;
     writer.cap = cap;
     unsigned period = writer.identity->child ? CHILD_PERIOD_MS : LONGEST_PERIOD_MS;
-    int error = iot_worker_start(pass, has_lines ? (unsigned)iot_min(line_period(), period) : period);
+    int error =
+        iot_worker_start(pass, has_lines ? (unsigned)iot_min(line_period(), period) : period);
     if (iot_steps_channel.flow == IOT_FLOW_HOLD)
         iot_channel_set_flow(&iot_steps_channel, IOT_FLOW_DRAIN);
     if (error && has_lines)

@@ -189,8 +189,8 @@ void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed)
     struct iot_job more = {.facts = header->facts};
     char *at = packed->data + sizeof *header;
     for (size_t i = 0; i < IOT_JOB_SPANS; at += header->span_sizes[i++])
-        more.spans[i] = (struct iot_spans){
-            (struct iot_span *)at, .count = header->span_sizes[i] / sizeof(struct iot_span)};
+        more.spans[i] = (struct iot_spans){(struct iot_span *)at, .count = header->span_sizes[i] /
+                                                                           sizeof(struct iot_span)};
     more.dumps = (struct iot_text){at, .length = header->dumps_size};
     more.patterns = (struct iot_text){at + header->dumps_size, .length = header->patterns_size};
     iot_job_add(job, &more);

@@ -59,8 +59,8 @@ void iot_job_pack(struct iot_text *out, const struct iot_job *job);
 /* Adds other ranks. Bytes that are no packed job add nothing. */
 void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed);
 
-/* Adds another process of the job's one rank, which began no earlier. Its rounds of a pattern follow
- * the job's if it wrote them afterwards, and are else paired with them. */
+/* Adds another process of the job's one rank, which began no earlier. Its rounds of a pattern
+ * follow the job's if it wrote them afterwards, and are else paired with them. */
 void iot_job_add_process(struct iot_job *job, struct iot_job *later);
 
 /* Adds other ranks. */

@@ -156,9 +156,9 @@ void iot_tally_summary(struct iot_text *out, const struct iot_tally *tally)
         struct iot_entry sum = {0};
         for (size_t i = 0; i < iot_tally_count(tally); i++) {
             uint64_t calls = cell == IOT_RUN_OUTPUT ? ranks[i].dumps : cell == IOT_RUN_TOTAL;
-            struct iot_entry entry = iot_entry_of_rank(
-                cell, (struct iot_figures){calls, .time = ranks[i].times[cell]},
-                (int64_t)ranks[i].rank);
+            struct iot_entry entry =
+                iot_entry_of_rank(cell, (struct iot_figures){calls, .time = ranks[i].times[cell]},
+                                  (int64_t)ranks[i].rank);
             if (!calls && !ranks[i].times[cell])
                 continue;
             if (sum.ranks)

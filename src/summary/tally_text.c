@@ -12,7 +12,10 @@ struct member {
     enum { NUMBER, REAL, WORDS } type;
 };
 
-#define MEMBER(type, name, how) {offsetof(struct type, name), sizeof((struct type){0}.name), how}
+#define MEMBER(type, name, how)                                                                    \
+    {                                                                                              \
+        offsetof(struct type, name), sizeof((struct type){0}.name), how                            \
+    }
 #define RANK(name) MEMBER(iot_rank, name, NUMBER)
 #define PLACE(name, how) MEMBER(iot_rank, position.name, how)
 #define JOB(name) MEMBER(iot_job_facts, name, NUMBER)
@@ -213,8 +216,8 @@ static bool take_name(struct reader *reader, bool catch_all)
         kind++;
     char *text = next_field(reader);
     size_t length = unescape(text);
-    reader->name = (struct iot_name){text, (uint32_t)length, .id = catch_all ? kind : IOT_KINDS,
-                                     .kind = kind};
+    reader->name =
+        (struct iot_name){text, (uint32_t)length, .id = catch_all ? kind : IOT_KINDS, .kind = kind};
     return kind < IOT_KINDS && length <= UINT16_MAX;
 }
 

@@ -323,7 +323,8 @@ void iotimes_io_leave(int depth, int64_t result)
         return;
     struct iot_thread *thread = iot_thread_resume();
     struct iot_shares *shares = thread->calls.open[depth - 1].shares;
-    bool settles = thread->calls.open[depth - 1].op >= IOT_OP_SYNC && thread->calls.open[depth - 1].op <= IOT_OP_CLOSE;
+    bool settles = thread->calls.open[depth - 1].op >= IOT_OP_SYNC &&
+                   thread->calls.open[depth - 1].op <= IOT_OP_CLOSE;
     uint64_t now = iot_thread_now(thread);
     leave(thread, depth, now, result);
     if (IOT_UNLIKELY(shares))

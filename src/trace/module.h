@@ -48,8 +48,8 @@ IOT_MODULE_API void iotimes_module_exec(void);
  * nothing. It must stay. */
 IOT_MODULE_API void iotimes_module_if_unseen(const char *text);
 
-/* For `iotimes run`, before it becomes the `command`: begins a run, which is over at once unless that
- * can be `watched`. Returns the value of IOT_RUN. */
+/* For `iotimes run`, before it becomes the `command`: begins a run, which is over at once unless
+ * that can be `watched`. Returns the value of IOT_RUN. */
 IOT_MODULE_API const char *iotimes_module_announce(char *const *command, bool watched);
 
 /* Starts the run as iotimes_init() does. */

@@ -19,8 +19,9 @@
 /* The last is no function, and only tells Open MPI from the others. */
 #define SYMBOLS(X)                                                                                 \
     X(PMPI_Get_version)                                                                            \
-    X(MPI_Comm_spawn) X(PMPI_Comm_spawn) X(MPI_Comm_spawn_multiple) X(PMPI_Comm_spawn_multiple)    \
-        X(PMPI_Comm_rank) X(PMPI_Info_create) X(PMPI_Info_free) X(PMPI_Info_get) X(PMPI_Info_dup)  \
+    X(MPI_Comm_spawn)                                                                              \
+    X(PMPI_Comm_spawn) X(MPI_Comm_spawn_multiple) X(PMPI_Comm_spawn_multiple) X(PMPI_Comm_rank)    \
+        X(PMPI_Info_create) X(PMPI_Info_free) X(PMPI_Info_get) X(PMPI_Info_dup)                    \
             X(PMPI_Info_delete) X(ompi_mpi_info_null)
 
 enum index {

@@ -1,5 +1,5 @@
-/* The ways in which a process ends without running its destructors. Shells and Python's workers leave
- * by _exit, and an exec takes the background thread with it. */
+/* The ways in which a process ends without running its destructors. Shells and Python's workers
+ * leave by _exit, and an exec takes the background thread with it. */
 #include <alloca.h>
 #include <dlfcn.h>
 #include <stdarg.h>

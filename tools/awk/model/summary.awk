@@ -49,7 +49,9 @@ function read_job_row(phase,    ms) {
     } else if (phase == "failed") {
         Summary["failed"] = Csv["calls"]
         Summary["failed_calls"] = Csv["count"]
-    } else if (phase == "read")
+    } else if (phase == "children")
+        Summary["children"] = Csv["calls"]
+    else if (phase == "read")
         Summary["read_bytes"] = Csv["bytes"]
     if (phase ~ /^(total|read|background|program|failed)$/)
         Summary[(phase == "total" ? "run" : phase) "_ms"] = ms

@@ -6,7 +6,7 @@
 # Globals
 #   Trace, Traces   the paths of the traces
 #   TraceRank       i -> its rank, or "" while none is known; TraceOrder lists them by that
-#   Companion       "summary", "ranks" or "run" -> the path of that file of the run folder
+#   Companion       "summary", "ranks", "places" or "run" -> the path of that file of the run folder
 #   Start           of the trace that begins "first" or "last": its "path", its first event's "place"
 #                   and "ms", its clock's "offset", and "unnamed" if it names no run
 #   Several         true if there may be more than one rank to compare
@@ -58,6 +58,10 @@ function kind_of_file(line) {
         return "utf-16"
     if (line ~ /\r[^\r]/ && line !~ /^\{/)
         return "old Mac"
+    if (starts_with(line, "# iotimes places "))
+        return "places"
+    if (starts_with(line, "# iotimes node "))
+        fail(File ":1: only the iotimes command reads node files, and by their own names: give it the run's folder")
     if (File ~ /(^|\/)run\.json(\.gz)?$/)
         return "run"
     if (File ~ /(^|\/)summary\.csv(\.gz)?$/ || is_summary_header(tolower(line)))

@@ -48,6 +48,8 @@ function open_next_trace(    i) {
 function open_companions() {
     if ("run" in Companion)
         read_run_json(Companion["run"], Restarts)
+    if ("places" in Companion)
+        read_nodes(Companion["places"])
     # Its totals are over all ranks and iterations, and cannot be taken apart.
     if (!("summary" in Companion) || Ranges["rank"] || Ranges["iteration"])
         return open_ranks_if_needed()

@@ -19,6 +19,10 @@ function note_job_size(ranks) {
     Run["ranks"] = max(Run["ranks"] + 0, ranks)
 }
 
+function note_job_state(state) {
+    Run["state"] = state
+}
+
 # The traces of a restarted job name several runs.
 function read_run_json(path, restarted,    text, value) {
     open_input(path)

@@ -11,6 +11,7 @@
 #                    the "first" began; the file that format 1 is "opening", and "since" when. Of the rank:
 #                    the native sessions' "count", its "restarts", its "main" thread, "noted" if it has had
 #                    a line that is no phase, and how many "pieces" came before it
+#   UnderRun         true if a trace is of a process under iotimes run
 #   Restarts         the restarts on any one rank, at most
 #   TracedRanks      how many ranks have passed the filter
 
@@ -114,7 +115,9 @@ function begin_session(key) {
                  Session["run"] "; to compare runs, use iotimes diff")
         end_rank()
         begin_rank(key["rank"])
-    } else if (Session["count"])
+    } else if (Session["count"] && key["format"] >= 2 && key["run"] != "" && key["run"] == Session["run"])
+        stop_session() # the next program of a script
+    else if (Session["count"])
         restart()
     else {
         stop_session()
@@ -126,6 +129,7 @@ function begin_session(key) {
     Session["run"] = key["run"] ""
     Session["format"] = key["format"] + 0
     Session["native"] = 1
+    UnderRun = UnderRun || Session["format"] >= 2
     Offset = key["offset"]
     reset_clock()
     bar_short_cut()

@@ -4,7 +4,14 @@ function stopped_text() {
     return " The traces stop early on " ranks_text(Flaw["stopped"]) ", to leave the disk to the job."
 }
 
-function find_incomplete(    text, item, dropped) {
+function death_text() {
+    if (Nodes["job"] == "alive")
+        return (Nodes["deaths"] ? " Rank " Nodes["died"] (Nodes["deaths"] > 1 ? " and " grouped(Nodes["deaths"] - 1) \
+                " more have" : " has") " died." : "") " The job is still running"
+    return " The job was killed" (Nodes["job"] == "dead" ? "" : " or is still running")
+}
+
+function cut_text(    text, item) {
     if (Unfinished["count"]) {
         item = Unfinished["item"]
         text = (Unfinished["iteration"] == "" ? " A call" : " Iteration " Unfinished["iteration"]) \
@@ -23,10 +30,18 @@ function find_incomplete(    text, item, dropped) {
         text = text " Nothing at all was written by " ranks_text(Flaw["empty"]) "."
     if ("unended" in Flaw)
         text = text " No end mark was written by " ranks_text(Flaw["unended"]) "."
+    return text ""
+}
+
+# A worker that its parent has ended by a signal leaves its trace open, in a run that is whole.
+function find_incomplete(    text, item, dropped, whole) {
+    whole = UnderRun && Summary["has_job"] && Run["state"] ~ /^(finished|exited)$/ && !("damaged" in Flaw) && \
+            (Nodes["job"] != "" || Summary["children"] || Run["ranks"] == 1)
+    text = whole ? "" : cut_text()
+    item = text != "" && Unfinished["count"] ? Unfinished["item"] : 0
     if (text != "" || Run["state"] == "running")
-        text = text " The job was killed or is still running, so the figures stop short. " \
-               "iotimes status shows where each rank got to."
-    else if (Run["state"] == "exited" && Run["mpi"] && SourceRanks["summary"] < Run["ranks"])
+        text = text death_text() ", so the figures stop short. iotimes status shows where each rank got to."
+    else if (Run["state"] == "exited" && Run["mpi"] && SourceRanks["summary"] < Run["ranks"] && Nodes["job"] == "")
         text = " The program ended without finalizing, so there is no summary of all its ranks. " \
                "Call MPI_Finalize or iotimes_finalize."
     if ("unclosed" in Flaw)

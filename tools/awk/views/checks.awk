@@ -26,13 +26,24 @@ function fail_for_traces() {
 function read_all() {
     while (next_for_view() != "")
         continue
-    if (!Readable && !("summary" in Companion) && !("ranks" in Companion))
+    if (Summary["children"] && (View == "export" || View == "timeline"))
+        warn("the traces leave out " children_count() \
+             "; iotimes report has their output")
+    if (is_unrecorded() && (Traces || View != "report" || Run["command"] == ""))
         fail(Traces ? Flaw["empty", "at"] ": the file is empty" : \
              File ": the run has neither traces nor a summary" (Run["state"] == "running" ? " yet" : ""))
     if ("iteration" in By && !Traces && !Summary["has_job"])
         fail_for_traces()
     if (Filtered)
         check_filters()
+}
+
+function children_count() {
+    return counted(Summary["children"], "child process") (Summary["children"] == 1 ? "" : "es")
+}
+
+function is_unrecorded() {
+    return !Readable && !("summary" in Companion) && !("ranks" in Companion)
 }
 
 # Zeros would pass for a result, and a mistyped name would pass any threshold.

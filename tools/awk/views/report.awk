@@ -30,7 +30,8 @@ function totals_text(    start) {
     paragraph("  ", has_output() ? output_text() : no_output_text())
     if (besides_text() != "")
         paragraph("  ", besides_text())
-    paragraph("  ", coverage_text())
+    if (!is_unrecorded())
+        paragraph("  ", coverage_text())
 }
 
 function output_text(    text) {
@@ -50,6 +51,8 @@ function output_text(    text) {
 function no_output_text() {
     if (Filtered)
         return "No dump passes the filters."
+    if (is_unrecorded())
+        return "No output was seen: nothing was recorded of this run" (Run["state"] == "running" ? " so far." : ".")
     return "No output was seen" (covers_all() ? "" : " on the ranks that are covered") "."
 }
 
@@ -93,6 +96,8 @@ function coverage_text(    text) {
     if (Main == "traces" ? Overlapped : Summary["overlapped"])
         text = text " Threads overlapped, so a time by phase or name is its share of all threads' time, " \
                "applied to the wall-clock time."
+    if (Summary["children"])
+        text = text " " children_text()
     if (Restarts)
         text = text " The job was restarted " counted(Restarts, "time") "."
     if ("paused" in Flaw)
@@ -104,6 +109,11 @@ function coverage_text(    text) {
     if ("summary" in Companion && (Ranges["rank"] || Ranges["iteration"]))
         text = text " The summary cannot be filtered by rank or iteration, and is left out."
     return text
+}
+
+function children_text() {
+    return "The " (Main == "summary" ? "figures include " : "traces leave out ") \
+           children_count() "."
 }
 
 function ranks_covered(source) {

@@ -1,9 +1,10 @@
-# iotimes status: where each rank is, from the ends of traces and from stall lines in job logs.
+# iotimes status: where each rank is, from node files, the ends of traces, and stall lines in job logs.
 #
 # Globals
 #   State    (rank, what) -> its "kind", "name", "part", "phase", "iteration", "writes", "ms" (for how
-#            long) and "source"; StateRank lists the States ranks. Of all: how many are "running", and
-#            how many "stalls" there were
+#            long) and "source"; from a node file also its "mpi" call, whether it has "died", and its
+#            "key". StateRank lists the States ranks of traces and logs. Of all: how many can be "seen",
+#            are "running" and are "moving", and how many "stalls" there were
 #   Last     of the rank being read: the "writes" that it has begun, and the fields of the open
 #            interval that tells most, with its "score"
 #   Alike    (group, what) -> of ranks in the same place: the first "rank", their "list", the "least"
@@ -82,6 +83,10 @@ function set_state(rank, source, phase, iteration, kind, name, part, writes, ms)
         return
     else if (source == "trace" && (writes < State[rank, "writes"] || phase == "stopped"))
         return
+    put_state(rank, source, phase, iteration, kind, name, part, writes, ms)
+}
+
+function put_state(rank, source, phase, iteration, kind, name, part, writes, ms) {
     State[rank, "source"] = source
     State[rank, "phase"] = phase
     State[rank, "iteration"] = phase == "finished" ? "" : iteration
@@ -94,16 +99,16 @@ function set_state(rank, source, phase, iteration, kind, name, part, writes, ms)
 
 function status_view(    order, i, rank) {
     read_states()
-    if (!States && Run["state"] == "" && !("summary" in Companion))
+    if (!States && Run["state"] == "" && Nodes["job"] == "" && !("summary" in Companion))
         fail(File ":1: there is neither a trace nor a stall line in this file" \
              (Ranges["rank"] ? " for those ranks" : ""))
     sort_indexes(StateRank, States + 0, order)
-    for (i = 1; i <= States; i++)
-        add_to_group(StateRank[order[i]])
+    group_ranks(order)
     sort_indexes(AlikeSize, Alike["count"] + 0, order)
     if (Format == "json") {
         member("run", data_value(Run["id"] "", "text"))
         member("ended", has_ended() ? "true" : "false")
+        member("alive", has_ended() || Nodes["job"] == "dead" ? "false" : Nodes["job"] == "alive" ? "true" : "null")
     }
     if (Format == "text")
         status_text(order)
@@ -115,20 +120,87 @@ function status_view(    order, i, rank) {
     }
 }
 
-function add_to_group(rank,    key, group) {
-    key = where_text(rank) SUBSEP (State[rank, "phase"] == "finished" ? "" : decimal(State[rank, "writes"]))
+# Both the places and the other states come by rising rank.
+function group_ranks(order,    i, rank, has_place, known) {
+    i = 1
+    for (has_place = open_places() && next_place(); has_place || i <= States; ) {
+        known = i <= States && (!has_place || StateRank[order[i]] + 0 <= Standing["rank"])
+        rank = known ? StateRank[order[i++]] : Standing["rank"]
+        if (has_place && rank == Standing["rank"]) {
+            if (in_ranges("rank", rank))
+                take_place(rank, known)
+            has_place = next_place()
+        }
+        if ((rank, "source") in State && Alike[add_to_group(rank), "rank"] != rank)
+            forget_state(rank)
+    }
+}
+
+# Whether a rank that has been somewhere for so long may have gone on since its node's last file.
+function is_recent(ms) {
+    return ms != "" && ms < 1.5 * Nodes["period_ms"] + 250
+}
+
+function since_ms(time) {
+    return Option["now"] == "" || !time ? "" : max(1000 * number(Option["now"]) - time, 0)
+}
+
+# A trace has the true names, and may have got further. A call that polls says nothing.
+function take_place(rank, known,    phase, ms, mpi, same) {
+    phase = Standing["state"] == "ended" ? "finished" : Standing["state"] == "idle" ? "idle" : \
+            Standing["phase"] == "" ? "between" : Standing["phase"]
+    ms = phase == "finished" || phase == "idle" ? "" : since_ms(Standing["since"])
+    mpi = ms == "" || Standing["mpi"] ~ /^(request|probe)$/ || is_recent(since_ms(Standing["mpi_since"])) && \
+          Nodes["job"] == "alive" ? "" : Standing["mpi"]
+    State["moving"] += is_recent(ms) || ms != "" && Standing["mpi"] != "" && is_recent(since_ms(Standing["mpi_since"]))
+    same = known && State[rank, "phase"] == phase && State[rank, "writes"] == Standing["writes"]
+    if (known && !same && State[rank, "ms"] != "" && ms != "" && State[rank, "ms"] < ms && \
+        State[rank, "writes"] >= Standing["writes"] || known && phase == "finished" && State[rank, "ms"] == "" && \
+        State[rank, "phase"] != "stopped")
+        mpi = ""
+    else {
+        if (!same)
+            put_state(rank, "node", phase, Standing["iteration"], Standing["kind"] == "" ? "iteration" : Standing["kind"],
+                      Standing["name"], Standing["part"], Standing["writes"], ms)
+        State[rank, "key"] = phase == "finished" ? phase : phase SUBSEP Standing["iteration"] SUBSEP Standing["kind"] \
+                             SUBSEP Standing["name"] SUBSEP Standing["part"] SUBSEP Standing["writes"]
+    }
+    State[rank, "mpi"] = mpi
+    State[rank, "died"] = Standing["state"] == "died" && (Nodes["job"] != "dead" || Nodes["deaths"] < Run["ranks"] / 2)
+}
+
+function forget_state(rank,    what, i) {
+    for (i = split("source phase iteration kind name part writes ms mpi died key", what, " "); i > 0; i--)
+        delete State[rank, what[i]]
+}
+
+# Ranks that their node files have in one place are alike, unless their traces tell them apart. A
+# group is shown as its first traced rank. Returns the group.
+function add_to_group(rank,    key, group, where) {
+    State["seen"]++
+    where = (rank, "key") in State && State[rank, "source"] == "node" ? "" : where_text(rank)
+    key = (rank, "key") in State ? State[rank, "key"] : \
+          State[rank, "phase"] == "finished" ? "finished" : where SUBSEP decimal(State[rank, "writes"])
+    key = key SUBSEP State[rank, "mpi"] SUBSEP (State[rank, "died"] + 0)
+    if (where != "" && (key, "where") in Alike && Alike[key, "where"] != where)
+        key = key SUBSEP where
     if (!((key, "id") in Alike)) {
         Alike[key, "id"] = ++Alike["count"]
         Alike[Alike["count"], "rank"] = rank
         Alike[Alike["count"], "least"] = Alike[Alike["count"], "most"] = State[rank, "ms"]
     }
+    if (where != "" && !((key, "where") in Alike)) {
+        Alike[key, "where"] = where
+        Alike[Alike[key, "id"], "rank"] = rank
+    }
     AlikeSize[group = Alike[key, "id"]]++
     Alike[group, "list"] = with_rank(Alike[group, "list"] "", rank)
     Alike[group, "logged"] += State[rank, "source"] == "log"
     if (State[rank, "ms"] == "")
-        return
+        return group
     Alike[group, "least"] = Alike[group, "least"] == "" ? State[rank, "ms"] : min(Alike[group, "least"], State[rank, "ms"])
     Alike[group, "most"] = max(Alike[group, "most"] + 0, State[rank, "ms"])
+    return group
 }
 
 function where_text(rank,    phase, what, iteration) {
@@ -138,6 +210,8 @@ function where_text(rank,    phase, what, iteration) {
         return "finished"
     if (phase == "stopped")
         return "at an unknown place, since the trace has stopped early to leave the disk to the job"
+    if (phase == "idle")
+        return "in a script or launcher, with no program that records"
     if (phase == "unknown")
         return "in no known phase"
     if (phase == "between")
@@ -152,12 +226,13 @@ function status_text(order,    i, group, odd) {
     paragraph("  ", overall_text())
     for (i = 1; i <= Alike["count"]; i++) {
         group = order[i]
-        odd = i == 1 && Alike["count"] > 1 && AlikeSize[group] < AlikeSize[order[2]]
+        odd = i == 1 && Alike["count"] > 1 && AlikeSize[group] < AlikeSize[order[2]] && !is_moving()
         print "\n  " styled(odd ? "1;33" : 1, ranks_text(Alike[group, "list"])) \
               (AlikeSize[group] > 1 ? " (" grouped(AlikeSize[group]) ")" : "") \
               (odd ? "  <- the odd one out" : "")
-        paragraph("    ", where_text(Alike[group, "rank"]) group_time_text(group) \
-                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped)$/ ? "" : \
+        paragraph("    ", (State[Alike[group, "rank"], "died"] ? "died " : "") where_text(Alike[group, "rank"]) \
+                  mpi_text(Alike[group, "rank"]) group_time_text(group) \
+                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : \
                    "; " counted(State[Alike[group, "rank"], "writes"], "write") " begun"))
     }
     if (fork_text() != "") {
@@ -168,29 +243,47 @@ function status_text(order,    i, group, odd) {
         print "\n  " agreement_text()
 }
 
+function is_moving() {
+    return Nodes["job"] == "alive" && State["moving"] > State["seen"] / 2
+}
+
+function mpi_text(rank) {
+    return State[rank, "mpi"] == "" ? "" : ", inside MPI (" printable(State[rank, "mpi"]) ")"
+}
+
 function group_time_text(group,    least, most) {
     if (Alike[group, "least"] == "")
         return ""
     least = duration(Alike[group, "least"])
     most = duration(Alike[group, "most"])
+    if (Nodes["job"] == "dead" || State[Alike[group, "rank"], "died"])
+        return ", begun " most " ago"
     return ", for " (Alike[group, "logged"] ? "at least " least : \
                      Alike[group, "most"] - Alike[group, "least"] < 1000 || least == most ? most : least " to " most)
 }
 
 function has_ended() {
-    return Run["state"] == "finished" || (Readable && !State["running"] && Run["state"] != "running")
+    if (Nodes["job"] != "")
+        return Nodes["job"] == "ended"
+    return Run["state"] == "finished" || Run["state"] == "exited" && Summary["has_job"] && !State["running"] || (Readable && !State["running"] && Run["state"] != "running")
 }
 
 function overall_text(    text) {
     if (has_ended())
         text = "The job has ended."
+    else if (Nodes["job"] == "alive")
+        text = "The job is alive" (is_moving() ? ", and its ranks are moving on." : ": times are up to now.")
+    else if (Nodes["job"] == "dead")
+        text = "The job is dead: it was killed, or crashed. This is where its ranks were last seen."
     else
-        text = "The job is running, hung or was killed" (Readable ? ": times are up to now." : ".")
+        text = "The job is running, hung or was killed" (State["seen"] ? ": times are up to now." : ".") \
+               (Nodes["job"] == "unknown" ? " Which it is can be told on one of its nodes, or where the run's " \
+                "own folder has file locks." : "")
     if (Job["failed"])
         text = text " " counted(Job["failed"], "dump") " failed: see iotimes report."
-    if (States < Run["ranks"] || !States)
-        text = text " " grouped(States + 0) (Run["ranks"] ? " of its " counted(Run["ranks"], "rank") : " ranks") \
-               " can be seen." (State["stalls"] || Run["state"] == "finished" ? "" : " To see all, set " \
+    if (State["seen"] < Run["ranks"] || !State["seen"])
+        text = text " " grouped(State["seen"] + 0) (Run["ranks"] ? " of its " counted(Run["ranks"], "rank") : " ranks") \
+               " can be seen." (State["stalls"] || has_ended() || Nodes["job"] != "" || !States ? "" : " To see all, set " \
                "IOTIMES_STALL_S and give the job's log here too.")
     return text
 }
@@ -207,6 +300,8 @@ function status_table(order,    i, group, rank) {
     column("writes", "", "count")
     column("min_ms", "", "ms")
     column("max_ms", "", "ms")
+    column("mpi", "", "text")
+    column("died", "", "count")
     for (i = 1; i <= Alike["count"]; i++) {
         rank = Alike[group = order[i], "rank"]
         cell(Alike[group, "list"])
@@ -219,6 +314,8 @@ function status_table(order,    i, group, rank) {
         cell(State[rank, "writes"])
         cell(Alike[group, "least"])
         cell(Alike[group, "most"])
+        cell(State[rank, "mpi"] "")
+        cell(State[rank, "died"] ? AlikeSize[group] : 0)
     }
     end_table()
 }
