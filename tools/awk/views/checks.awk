@@ -39,7 +39,7 @@ function read_all() {
 }
 
 function children_count() {
-    return counted(Summary["children"], "child process") (Summary["children"] == 1 ? "" : "es")
+    return grouped(Summary["children"]) " child process" (Summary["children"] == 1 ? "" : "es")
 }
 
 function is_unrecorded() {
