@@ -54,6 +54,7 @@ if [ -f "$IOT_BUILD/.libs/gpu.so" ]; then
     like "--gpu names its module to CUDA" "$stdout" '^CUDA_INJECTION64_PATH=/.*/gpu.so$'
 fi
 
+# shellcheck disable=SC2016 # a function as bash exports it
 environment() {
     env -i z=1 PATH="$PATH" PWD=/elsewhere OLDPWD=/gone SHLVL=7 _=last IFS=x my.setting=1 'a b=2' \
         'BASH_FUNC_module%%=() { echo "$2"

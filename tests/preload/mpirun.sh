@@ -28,6 +28,8 @@ chmod +x agent show
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm_rsh_agent="$PWD/agent" \
     OMPI_MCA_if_base_do_not_resolve=1 PRTE_MCA_plm_ssh_agent="$PWD/agent" PRTE_MCA_prte_do_not_resolve=1
 mpirun="timeout -k 5 ${IOT_TIMEOUT:-120} $mpirun"
+# shellcheck disable=SC2016 # a folder's name
+out='a "b" $c,d'
 modules=preload-hdf5
 ! have mpi || modules="$modules preload-mpi"
 
@@ -36,12 +38,10 @@ launched() {
     launched_options=$1
     shift
     # shellcheck disable=SC2086 # lists
-    traced --level 2 -o 'a "b" $c,d' $launched_options $mpirun "$@" </dev/null
+    traced --level 2 -o "$out" $launched_options $mpirun "$@" </dev/null
     echo "$status $(echo "$stdout" | sort | paste -s -d '|' -)"
 }
 
-# shellcheck disable=SC2016 # the folder's name
-out='a "b" $c,d'
 is "every command of every node gets the modules and the settings" \
     "$(launched '' -H localhost -n 1 ./show first : -H far -n 1 show 'two words')" \
     "0 far $modules 2 $out - two words|here $modules 2 $out - first"

@@ -16,6 +16,9 @@ static const char *variable(const char *name)
 
 static void describe(int argc, char **argv)
 {
+    /* MPICH turns buffering off, and the children's lines would mix. */
+    static char buffer[BUFSIZ];
+    (void)setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     printf("child %s", argv[0]);
     for (int i = 1; i < argc; i++)
         printf(" <%s>", argv[i]);
