@@ -22,8 +22,10 @@
     X(MPI_Comm_spawn)                                                                              \
     X(PMPI_Comm_spawn)                                                                             \
     X(MPI_Comm_spawn_multiple)                                                                     \
-    X(PMPI_Comm_spawn_multiple) X(PMPI_Comm_rank) X(PMPI_Info_create) X(PMPI_Info_free)            \
-        X(PMPI_Info_get) X(PMPI_Info_dup) X(PMPI_Info_delete) X(ompi_mpi_info_null)
+    X(PMPI_Comm_spawn_multiple)                                                                    \
+    X(PMPI_Comm_rank)                                                                              \
+    X(PMPI_Info_create)                                                                            \
+    X(PMPI_Info_free) X(PMPI_Info_get) X(PMPI_Info_dup) X(PMPI_Info_delete) X(ompi_mpi_info_null)
 
 enum index {
 #define X(name) AT_##name,
