@@ -77,7 +77,7 @@ static void *exchange_many(void *unused)
 static void exchange_in_handler(int signal)
 {
     static atomic_uint turn;
-    exchange(turn += (unsigned)signal + 1);
+    exchange(atomic_fetch_add(&turn, (unsigned)signal + 1));
 }
 
 static bool child_can_allocate(void)
