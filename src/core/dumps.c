@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "core/heap.h"
+#include "core/signals.h"
 #include "core/warn.h"
 
 static void add_common(struct iot_dump *sum, const struct iot_dump *more)
@@ -78,7 +79,7 @@ static void shorten(struct iot_dumps *dumps)
     }
 }
 
-IOT_COLD static bool make_room(struct iot_dumps *dumps)
+static bool grow_or_shorten(struct iot_dumps *dumps)
 {
     if (dumps->capacity < IOT_DUMP_CAP) {
         size_t capacity = dumps->capacity ? 2 * dumps->capacity : 8;
@@ -96,6 +97,15 @@ IOT_COLD static bool make_room(struct iot_dumps *dumps)
     else
         iot_warn_memory("some dumps are not counted");
     return dumps->capacity;
+}
+
+IOT_COLD static bool make_room(struct iot_dumps *dumps)
+{
+    sigset_t previous;
+    iot_signals_hold(&previous);
+    bool made = grow_or_shorten(dumps);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return made;
 }
 
 void iot_dumps_add(struct iot_dumps *dumps, struct iot_dump *dump)

@@ -17,6 +17,15 @@ IOT_INLINE bool iot_latch_try(iot_latch *latch)
                                                    memory_order_acquire, memory_order_relaxed);
 }
 
+IOT_INLINE bool iot_latch_is_own(iot_latch *latch)
+{
+    return IOT_GET(*latch) == (uintptr_t)&iot_latch_mark;
+}
+
+/* For a thread that ends the process from a signal handler: whatever it holds may be taken. What
+ * latches guard can be read at any instruction, since signals wait while a list is rebuilt. */
+void iot_latch_abandon(void);
+
 IOT_COLD bool iot_latch_wait(iot_latch *latch);
 
 /* False when its holder will not go on: a signal handler has interrupted it, or a fork has left it

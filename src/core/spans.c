@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "core/heap.h"
+#include "core/signals.h"
 #include "core/warn.h"
 
 /* What a span leaves open is the lesser of its busy and its idle time. */
@@ -30,7 +31,7 @@ static void shorten(struct iot_spans *spans)
     }
 }
 
-IOT_COLD static bool make_room(struct iot_spans *spans)
+static bool grow_or_shorten(struct iot_spans *spans)
 {
     if (spans->capacity < IOT_SPAN_CAP) {
         size_t capacity = spans->capacity ? 2 * spans->capacity : 16;
@@ -47,6 +48,15 @@ IOT_COLD static bool make_room(struct iot_spans *spans)
         iot_warn_memory("some output time is missing");
     shorten(spans);
     return spans->capacity;
+}
+
+IOT_COLD static bool make_room(struct iot_spans *spans)
+{
+    sigset_t previous;
+    iot_signals_hold(&previous);
+    bool made = grow_or_shorten(spans);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return made;
 }
 
 void iot_spans_add(struct iot_spans *spans, struct iot_span span)

@@ -23,7 +23,7 @@ static void work(void);
 static iot_pass_fn *run_pass;
 static unsigned period;
 static struct iot_helper worker = {.body = work};
-static bool has_thread;
+static atomic_bool has_thread;
 static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER; /* for passes on callers */
 static _Atomic enum state state;
 
@@ -213,9 +213,10 @@ bool iot_worker_finish(unsigned patience_ms)
     uint64_t patience = (patience_ms > SLICE_MS ? patience_ms : SLICE_MS) * IOT_NS_PER_MS;
     request_pass(patience, LAST_PATIENCES * patience);
     bool ended = atomic_load(&state) == ENDED;
-    if (has_thread && ended)
+    bool owned = atomic_exchange(&has_thread, false);
+    if (owned && ended)
         iot_spawn_join(&worker);
-    else if (has_thread)
+    else if (owned)
         pthread_detach(worker.thread);
     return ended;
 }

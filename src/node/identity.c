@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -139,6 +140,17 @@ static bool inherit(struct iot_identity *identity)
     return true;
 }
 
+/* A program that starts itself again, as Python's multiprocessing does, is making workers. */
+static bool is_worker(void)
+{
+    char path[32];
+    struct stat own;
+    struct stat parents;
+    (void)snprintf(path, sizeof path, "/proc/%d/exe", (int)getppid());
+    return stat("/proc/self/exe", &own) == 0 && stat(path, &parents) == 0 &&
+           own.st_dev == parents.st_dev && own.st_ino == parents.st_ino;
+}
+
 bool iot_identity_may_be_root(void)
 {
     const char *text = getenv(IOT_RUN_VARIABLE);
@@ -156,6 +168,7 @@ void iot_identity_find(struct iot_identity *identity, const struct iot_peers *pe
     bool inherited = member < 0 && !misled && inherit(identity);
     identity->connected = connected;
     identity->with_mpi = peers && !identity->child;
+    identity->child |= inherited && !identity->head && !peers && is_worker();
     /* A task that initialises MPI for itself alone is still one of the launcher's. */
     if (peers && peers->size &&
         !(inherited && (identity->child || (!connected && peers->size == 1)))) {

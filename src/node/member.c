@@ -164,6 +164,8 @@ static void end_seat(struct iot_seat *seat, enum iot_ending ending, uint64_t fla
 void iot_member_join(struct iot_identity *identity, bool shares, bool per_rank)
 {
     struct iot_board *board = keeper.board;
+    if (own_seat)
+        return;
     ready = iot_alignment_now();
     bool seated = false;
     if (board && iot_board_lock(board)) {
@@ -344,7 +346,7 @@ static bool is_due(void)
 void iot_member_tend(bool now)
 {
     static uint64_t looked_at;
-    if (!sharing || !(now || iot_worker_has_thread()))
+    if (!sharing || !own_seat || !(now || iot_worker_has_thread()))
         return;
     keeper.clock_offset = iot_member_clock_offset();
     pthread_mutex_lock(&handing.lock);

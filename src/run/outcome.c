@@ -2,6 +2,7 @@
 #include "run/outcome.h"
 
 #include "core/settings.h"
+#include "core/signals.h"
 #include "core/worker.h"
 #include "run/manifest.h"
 #include "run/writer.h"
@@ -72,7 +73,11 @@ uint64_t iot_outcome_gather(struct iot_peers *peers, const struct iot_outcome_pl
     struct iot_tally tally = {0};
     struct iot_text own = {0};
     if (snapshot.count) {
+        /* This takes latches, which the summary of an exit() would need again. */
+        sigset_t previous;
+        iot_signals_hold(&previous);
         iot_tally_of_process(&tally, &snapshot, plan->rank, plan->clock_offset);
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
         iot_tally_summary(&own, &tally);
     }
     struct iot_text all = {.failed = own.failed};

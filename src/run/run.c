@@ -1,10 +1,12 @@
 /* The life of the process's one run: its start, changes of level, and its end. */
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <string.h>
 
 #include <iotimes.h>
 
+#include "core/latch.h"
 #include "core/ranges.h"
 #include "core/signals.h"
 #include "core/warn.h"
@@ -30,8 +32,10 @@ struct plan {
     int per_rank;
 };
 
-/* Guards `run`. Unlike iot_lock(), it is held across communication and waits. */
-static pthread_mutex_t run_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Guards `run`. Unlike iot_lock(), it is held across communication and waits. A latch names its
+ * holder, so an exit() can tell that it has interrupted a step of its own thread, and take over.
+ * Steps hold signals back for what it could not do again. */
+static iot_latch run_lock;
 
 static struct {
     enum { NEW, RUNNING, FINISHED } state;
@@ -39,6 +43,7 @@ static struct {
     struct plan plan;
     struct iot_peers *peers; /* NULL unless they are connected */
     bool had_peers;
+    bool placed; /* the identity and the plan are settled */
     bool (*mpi_has_ended)(void);
     enum iot_tracing tracing;
     bool active; /* the level has been above 0; until then no file is written */
@@ -125,7 +130,7 @@ static void agree_on_plan(void)
 static void find_place(const struct iot_peers *group)
 {
     struct iot_identity *identity = &run.identity;
-    if (iot_mode_forked() && run.plan.name.id[0])
+    if (run.placed)
         return;
     iot_identity_find(identity, group, run.peers != NULL);
     if (!identity->under_run && !group && !identity->child)
@@ -141,12 +146,16 @@ static void find_place(const struct iot_peers *group)
     agree_on_plan();
     identity->name = run.plan.name;
     identity->clock_offset = iot_tree_clock_offset(run.peers);
+    run.placed = true;
 }
 
 static void start(const struct iot_peers *group)
 {
     find_place(group);
+    sigset_t previous;
+    iot_signals_hold(&previous);
     iot_member_join(&run.identity, run.plan.log >= IOT_LOG_TOTALS, run.plan.per_rank);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
     if (run.identity.size != 1)
         iot_warn_set_rank(run.identity.rank);
     if (run.plan.ranks.choice.rule == IOT_RANKS_NODE && !run.peers && !iot_member_keeper()) {
@@ -159,10 +168,12 @@ static void start(const struct iot_peers *group)
     choose_ranks();
     iot_phase_set_start(iot_clock_peek());
 
+    iot_signals_hold(&previous);
     iot_writer_prepare(&run.identity, false);
     run.state = RUNNING;
     if (iot_mode_is_on() || iot_trace_channel.first)
         activate();
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 /* A process that has started alone, or even finished, keeps its folder and its trace. It still goes
@@ -221,8 +232,11 @@ static void trace_slowest(uint64_t delay)
     struct iot_text chosen = {0};
     bool traced = iot_ranks_choose_highest(run.peers, run.plan.ranks.cap, delay, &chosen);
     iot_manifest_set_ranks(IOT_RANKS_SLOWEST, run.plan.ranks.cap, &chosen);
+    sigset_t previous;
+    iot_signals_hold(&previous);
     if (traced && run.active && !run.identity.child)
         iot_writer_start(IOT_TRACED, run.plan.ranks.cap);
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 /* The collective part of the run's end. Returns whether the summary has all that there will be. */
@@ -272,27 +286,25 @@ static void finish(bool collective, uint64_t now, enum iot_ending ending)
     if (!summed && is_first() && run.plan.log >= IOT_LOG_TOTALS)
         iot_outcome_note_overhead(run.own_time);
     iot_writer_finish(ending, summed);
+    run.active = false;
     if (is_first() && iot_settings.print != IOT_PRINT_OFF)
         iotimes_print(iot_settings.print == IOT_PRINT_STDOUT ? stdout : stderr);
-    run.active = false;
 }
 
 /* Runs `step` under the run's lock. After vfork that is the parent's. A
  * call from inside a step, by an MPI callback or a signal handler, would wait for itself. */
 static int locked(void (*step)(void *), void *data)
 {
-    static IOT_THREAD_LOCAL volatile bool inside;
     iot_mode_start();
-    if (inside || iot_mode_in_child())
+    if (iot_latch_is_own(&run_lock) || iot_mode_in_child())
         return 0;
     int saved = errno;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
-    inside = true;
-    pthread_mutex_lock(&run_lock);
+    while (!iot_latch_try(&run_lock))
+        poll(NULL, 0, 1);
     step(data);
-    pthread_mutex_unlock(&run_lock);
-    inside = false;
+    iot_latch_drop(&run_lock);
     pthread_setcancelstate(cancellation, NULL);
     errno = saved;
     return 0;
@@ -383,9 +395,12 @@ static void level_step(void *data)
     if (run.state == FINISHED)
         return;
     iot_gpu_collect(false);
+    sigset_t previous;
+    iot_signals_hold(&previous);
     iot_threads_set_level((unsigned)*level);
     if (run.state == RUNNING && !run.active && *level > 0)
         activate();
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 int iotimes_set_level(int level)
@@ -404,7 +419,7 @@ int iotimes_level(void)
 
 static void note_fork(void)
 {
-    run_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    IOT_SET(run_lock, 0);
     iot_fork_forget_parent();
     run.unborn = run.state != FINISHED;
     run.state = run.unborn ? NEW : FINISHED;
@@ -456,23 +471,29 @@ void iotimes_module_exit(void)
     if ((!run.holds && !iot_clock_started()) || iot_mode_in_child() || run.unborn ||
         !iot_lock_is_usable())
         return;
-    if (pthread_mutex_trylock(&run_lock) != 0) {
-        /* The exit has interrupted a collective call. The events can still be saved. */
+    iot_signals_note_end(true);
+    if (!iot_latch_is_own(&run_lock) && !iot_latch_try(&run_lock)) {
+        /* Another thread is in a step, which may wait for its peers. All so far can be saved. */
         iot_writer_save();
         return;
     }
-    iot_signals_note_end(true);
+    if (iot_signals_end_in_handler())
+        iot_latch_abandon();
+    if (run.state == NEW) {
+        run.peers = NULL;
+        run.had_peers = false;
+    }
     if (run.state == NEW && !iot_clock_started()) {
         run.state = FINISHED;
         leave_idle();
-    } else if (run.state != FINISHED) {
+    } else if (run.state != FINISHED || run.active) {
         uint64_t now = iot_clock_peek();
         iot_clock_stop(now);
         start_step(NULL);
         bool finalized = run.mpi_has_ended && run.mpi_has_ended();
         finish(false, now, finalized ? IOT_FINISHED : IOT_EXITED);
     }
-    pthread_mutex_unlock(&run_lock);
+    iot_latch_drop(&run_lock);
 }
 
 /* A destructor runs after the program's own exit handlers, which may still record or finalize. */

@@ -2,7 +2,7 @@
 #include "trace/runs.h"
 
 #include <stddef.h>
-#include <stdlib.h>
+#include "core/heap.h"
 
 #include "trace/fold.h"
 #include "trace/naming.h"
@@ -270,7 +270,7 @@ static void pass(struct iot_runs *runs, const struct iot_record *record)
 /* Most of the memory is touched only by a fold of many names. */
 static struct iot_runs *runs_of(struct iot_queue *queue)
 {
-    if (!queue->runs && (queue->runs = malloc(sizeof *queue->runs)))
+    if (!queue->runs && (queue->runs = iot_alloc(sizeof *queue->runs)))
         memset(queue->runs, 0, offsetof(struct iot_runs, fold.sums));
     return queue->runs;
 }
@@ -308,6 +308,6 @@ void iot_runs_flush(struct iot_queue *queue)
 void iot_runs_forget(struct iot_queue *queue)
 {
     iot_runs_flush(queue);
-    free(queue->runs);
+    iot_free(queue->runs);
     queue->runs = NULL;
 }

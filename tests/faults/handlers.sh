@@ -56,6 +56,19 @@ else
     skip "with a CUDA driver" "needs cuda and shared"
 fi
 
+faulty_job init flush stall=write,400 dumps=3 exit-after=200 lone-summary sleep=60000
+ends "inside a summary"
+if have mpi; then
+    for call in summary finalize; do
+        mpi_job 2 MPI_Init mpi-init dumps=3 1:sleep=60000 0:exit-after=300 $call
+        is "inside a $call that waits for another rank: rank 0 leaves its own totals and its end" \
+            "$(audit) $(total field,E,flush) $(grep -c '"exited"' $folder/run.json)" \
+            "events=21 dropped=0 finished 3,9000,1 1"
+    done
+else
+    skip "inside a call that waits for another rank" "needs mpi"
+fi
+
 lock='^iotimes: the thread that writes into /.* waits for a lock'
 with IOT_TIMEOUT=20 IOTIMES_EXIT_WAIT_S=1000 faulty_job init flush hold-write-lock dumps=3 exit-inside=malloc
 like "a handler soon gives up on a writer that waits for another tool's lock" "$stderr" "$lock"

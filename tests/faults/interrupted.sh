@@ -26,16 +26,17 @@ audits() {
     for each in iotimes-out/[0-9]*/trace.0.txt; do audit "$each"; done | sort -u
 }
 
-# count TEXT FILE prints in how many runs that file has the text.
+# count PATTERN FILE prints in how many runs that file has a match.
 count() {
-    grep -lF "$1" iotimes-out/[0-9]*/"$2" | grep -c .
+    grep -lE "$1" iotimes-out/[0-9]*/"$2" | grep -c .
 }
 
-# whole NAME checks the runs of a sweep after dumps=3.
+# whole NAME [STATES] checks the runs of a sweep after dumps=3.
 whole() {
     is "$1: every run has its whole trace, its totals and its end" \
-        "$(audits) $(count field,E,flush,3,9000,1 summary.csv) $(count '"exited"' run.json)" \
-        "events=21 dropped=0 finished $runs $runs"
+        "$(audits) $(count field,E,flush,3,9000,1 summary.csv) $(count run,,output,3, summary.csv) $(
+            count "\"(${2:-exited})\"" run.json)" \
+        "events=21 dropped=0 finished $runs $runs $runs"
 }
 
 for case in 1,allocate 1,list-libraries 3,read-total; do
@@ -48,11 +49,16 @@ sweep "phase calls" job 1 init flush dumps=3 interrupt=dumps=1
 is "phase calls: an event is in the trace whole, or not at all" "$(audits)" \
     "$(seq -f 'events=%g dropped=0 finished' 21 28)"
 
-for case in 15,level=0 150,finalize; do
-    command=${case#*,}
-    sweep "$command" job "${case%,*}" init flush dumps=3 "interrupt=$command"
-    is "$command: no event is lost" "$(audits | cut -d ' ' -f 1,2 | uniq)" "events=21 dropped=0"
-done
+sweep level=0 job 7 init flush dumps=3 interrupt=level=0
+whole level=0
+sweep finalize job 41 init flush dumps=3 interrupt=finalize
+whole finalize 'exited|finished'
+
+# Stepping ends with SIGTRAP in pthread_create, which blocks it. By then no handler can run.
+with IOT_TIMEOUT=300 job sweep=251 dumps=3 interrupt=init
+like "init: no exit hangs, crashes or warns" "$status $stdout$stderr" '^0 [0-9][0-9]+ 133$'
+runs=$((${stdout% *} - 1))
+whole init
 
 sweep "malloc after a summary" faulty_job 70 init lone-summary interrupt=allocate
 is "malloc after a summary: every run has its end" "$(audits) $(count '"exited"' run.json)" \

@@ -128,13 +128,20 @@ static void exit_from_handler(int number)
     exit(HANDLER_STATUS); /* NOLINT(bugprone-signal-handler,cert-sig30-c): as many programs do */
 }
 
+/* MS: a handler will call exit() then. */
+static void exit_after(const char *value)
+{
+    job_require(signal(SIGALRM, exit_from_handler) != SIG_ERR, "install a handler");
+    long ms = job_number(value);
+    setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {ms / 1000, ms % 1000 * 1000}}, NULL);
+}
+
 /* Until a handler calls exit(), it is mostly under the lock of malloc or, with "totals", the
  * library.
  */
 static void exit_inside(const char *value)
 {
-    job_require(signal(SIGALRM, exit_from_handler) != SIG_ERR, "install a handler");
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_value.tv_usec = 20000}, NULL);
+    exit_after("20");
     for (bool totals = strcmp(value, "totals") == 0;;) {
         if (totals)
             iotimes_total_calls("field", NULL, NULL);
@@ -255,6 +262,7 @@ const struct command process_commands[] = {
     {"at-exit", at_exit},
     {"print-signals", print_signals},
     {"await-own-signal", await_own_signal},
+    {"exit-after", exit_after},
     {"exit-inside", exit_inside},
     {"fork", fork_child},
     {"reap", reap},
