@@ -2,8 +2,8 @@
 #include "trace/runs.h"
 
 #include <stddef.h>
-#include "core/heap.h"
 
+#include "core/heap.h"
 #include "trace/fold.h"
 #include "trace/naming.h"
 

@@ -5,7 +5,8 @@
 
 "${IOT_COMMAND:-$iotimes}" run "$IOT_BUILD/tests/bench/wrappers"
 met=$?
-recorded="$(total mpi,request,total calls) $(grep -c 'flush: 64 bytes' $latest/trace.0.txt)"
+writes=$("$iotimes" export | awk -F , '$6 == "flush" && $9 == 64 * $14 { sum += $14 } END { print sum }')
+recorded="$(total mpi,request,total calls) $writes"
 if [ "$recorded" != "$(cat expected)" ]; then
     echo "MPI calls and writes: $recorded were recorded, of $(cat expected)"
     exit 1

@@ -32,12 +32,20 @@ static void call(enum iot_op op, struct iot_item *item, uint64_t bytes, const ch
                                       : (int64_t)bytes);
 }
 
-/* "STEP:NAME" is a field in a step, and NULL has no name yet. */
+/* "STEP:NAME" is a field in a step, "STEP:NAME:PART" a species, and NULL has no name yet. */
 static struct iot_item *object(const char *path, enum iot_kind kind)
 {
     const char *colon = path ? strchr(path, ':') : NULL;
     struct iot_meaning meaning = {path, colon ? IOT_KIND_FIELD : kind, colon ? colon + 1 : NULL,
                                   .in_step = colon, .step = number(path)};
+    char species[64];
+    const char *part = colon ? strchr(colon + 1, ':') : NULL;
+    if (part) {
+        (void)snprintf(species, sizeof species, "%.*s", (int)(part - colon - 1), colon + 1);
+        meaning.kind = IOT_KIND_SPECIES;
+        meaning.name = species;
+        meaning.part = part + 1;
+    }
     return iotimes_io_object(files[current], &meaning, 0);
 }
 

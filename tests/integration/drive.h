@@ -19,7 +19,8 @@
  *   create|update|input PATH       open a file there
  *   sync, close, attribute         calls on the file
  *   group|define PATH              make a container or a dataset
- *   write|read|nest PATH BYTES     STEP:NAME is a field in a step; `nest` has calls inside
+ *   write|read|nest PATH BYTES     STEP:NAME is a field in a step, and STEP:NAME:PART a species;
+ *                                  `nest` has calls inside
  *   name PATH                      name the latest dataset whose path was NULL
  *   queue|batch PATH BYTES         defer bytes, which a write has counted or not
  *   complete MS [unfinished]       move them

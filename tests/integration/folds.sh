@@ -79,6 +79,12 @@ folds "files that take turns" 200 \
 folds "reads" 120 "input a.h5; $(times_over 500 '+0.01; open /u; read /u 8; read /v 64 10'); close"
 is "which the summary agrees with" "$(figures $latest/trace.0.txt)" "$(figures $latest/summary.csv)"
 folds "fields of a step" 200 "create a.h5; $(times_over 500 '+0.02; write 5:E 8; +0.01; write 5:B 8'); close"
+folds "a species' records, some of them empty" 200 \
+    "create a.h5; $(times_over 500 'takes 0.25; write 5:e:position/x 0; takes 0.01; write 5:e:id 8'); close"
+like "which is a finding" "$(cat folded)" '^empty-slices,'
+play "create a.h5; $(times_over 30 '+0.007; write 5:e:a%20b 8')"
+run iotimes report
+is "fine timestamps that are equal do not seem to go back" "$status $stderr" '0 '
 folds "writes that are not collective" 120 "create a.h5; $(times_over 1000 'write /u 8; independent why'); close"
 folds "writes in a dump of the API that names no field" 120 \
     "iteration_begin 1; create a.h5; $(times_over 500 '+0.02; write /u 8; +0.01; write /v 8'); close; iteration_end"

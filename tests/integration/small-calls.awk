@@ -11,7 +11,7 @@ function one_call(    name, kind) {
     if (kind < 5)
         return "file " pick(2) "; write " name " " (8 * pick(4))
     if (kind < 7)
-        return "file 2; write " step ":" substr(name, 2) " 16"
+        return "file 2; write " step ":" substr(name, 2) (kind == 5 ? "" : ":x%20" pick(2)) " " (16 * pick(3))
     if (kind < 9)
         return "file 3; read " name " 64" (pick(2) ? "" : " 24")
     if (kind < 11)
@@ -50,7 +50,7 @@ function run(    cycle, n, calls, i, in_turn) {
 BEGIN {
     srand(seed)
     step = 1
-    print "file 0; create a.h5; file 1; create b0.h5; file 2; create steps.h5; file 3; input in.h5"
+    print "takes 1; file 0; create a.h5; file 1; create b0.h5; file 2; create steps.h5; file 3; input in.h5"
     for (runs = 0; runs < 20; runs++) {
         run()
         if (pick(2))

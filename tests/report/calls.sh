@@ -55,7 +55,7 @@ is "--name takes the folded name" "$(members 'bytes ms' --name '/step#/rho' toge
 is "and a true one" "$(member bytes --name /step1/rho together.txt)" 100000
 is "--iteration takes a round" "$(members 'dumps bytes' --iteration 1 together.txt)" "1 200008"
 is "the export has true names, and the files" "$(iotimes export together.txt | grep '^0,2,.*rho' | cut -d, -f4,6,8-)" \
-    /step2/rho,flush,10,100000,0,hdf5,a2.h5,
+    /step2/rho,flush,10,100000,0,hdf5,a2.h5,,1
 is "the ranks count their dumps" "$(table rank 1-3 together.txt)" 0,3,135
 
 for k in 0 1 2; do file 'a#.h5' $k /v && pause 300 && file 'b#.h5' $k /u && pause 300; done | trace >apart.txt

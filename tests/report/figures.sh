@@ -65,9 +65,9 @@ like "and does not vouch for ranks that it has not seen" "$(iotimes report "$fix
     'The traces cover 2 of 4 ranks. The figures leave out .* Nothing stands out on the ranks that are covered'
 
 iotimes export --format csv "$fixture" >wide.csv
-sed 's/,0,,,$//' wide.csv >all.csv
+sed 's/,0,,,,1$//' wide.csv >all.csv
 is "the export has its columns" "$(sed 1q wide.csv)" \
-    rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes,thread,api,file,read_bytes
+    rank,iteration,kind,name,part,phase,start_ms,duration_ms,bytes,thread,api,file,read_bytes,calls
 is "its bytes add up, although 3 does not divide the field's" \
     "$(($(sed -n 's/.*,\([0-9][0-9]*\)$/\1/p' all.csv | paste -s -d+ -)))" 32000004
 unlike "only flush rows have bytes" "$(sed 1d all.csv | grep -v ',flush,')" '[0-9]$'

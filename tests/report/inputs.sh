@@ -149,7 +149,7 @@ mkdir nothing
 refused "prose is not a trace" 1 'prose.txt:1: not a trace' report prose.txt
 refused "nor is an empty file" 1 'empty.txt: the file is empty' report empty.txt
 refused "UTF-16 is named" 1 'wide.txt:1: .*UTF-16' report wide.txt
-refused "a newer format is refused" 1 'newer.txt:2: trace format 3' report newer.txt
+refused "a newer format is refused" 1 'newer.txt:2: trace format 4' report newer.txt
 refused "two runs are not mixed" 1 'other.txt:2: this is of run other, but .* fixture' \
     report "$fixture/trace.0.txt" other.txt
 refused "nor two files of a rank" 1 'copy.txt:[0-9]+: a second trace of rank 0' report "$fixture" copy.txt

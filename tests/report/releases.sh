@@ -1,6 +1,6 @@
 #!/bin/sh
-# What "iotimes run" wrote in each format opens whole. In both, 2 ranks write two openPMD files and a
-# restart file, which they then read. Only format 2 has reads.
+# What "iotimes run" wrote in each format opens whole. In the first two, 2 ranks write two openPMD
+# files and a restart file, which they then read. Format 1 has no reads.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 # shellcheck source=tests/report/lib.sh
@@ -31,4 +31,12 @@ opens() {
 
 opens format-1-run 100 97.620667 0
 opens format-2 11 10.79496 320000
+
+# Rank 0 has every line of a fold, and rank 1 goes on until its trace stops.
+folder=$IOT_SRC/tests/report/format-3
+is "format-3: the folds" "$(members 'dumps bytes ms read_bytes read_ms' "$folder/trace.0.txt")" "2 32000 60.03 64000 20.02"
+is "format-3: their parts" "$(table part 1-3,7,8 "$folder/trace.0.txt" | sorted)" \
+    'dataset,/u,0,1496,11968 dataset,/v,0,1504,12032 species,e,position/x,1000,8000'
+is "format-3: the summary" "$(members 'bytes read_bytes' "$folder")" "65600 128000"
+like "format-3: the stop" "$(iotimes report "$folder" | tr -s '\n ' ' ')" 'The traces stop early on rank 1,'
 done_testing

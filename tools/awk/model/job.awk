@@ -61,7 +61,8 @@ function list_summary_dumps(    i, k, dump, traced, same) {
         for (k = dump_count(dump) == 1 ? same[DumpIteration[dump]] : 0; k > 0; k--) {
             traced = same[DumpIteration[dump], k]
             # A trace's timestamps may be rounded down to the millisecond.
-            if (DumpStart[traced] >= DumpStart[dump] - 2 && DumpEnd[traced] <= DumpEnd[dump] + 2)
+            if (DumpStart[traced] >= DumpStart[dump] - 2 && DumpEnd[traced] <= DumpEnd[dump] + 2 &&
+                (is_whole(traced) || !("stopped" in Flaw)))
                 copy_traced_detail(dump, traced)
         }
     }

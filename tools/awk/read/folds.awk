@@ -18,7 +18,7 @@ function read_fold_line(now, verb) {
         note_not_collective(now, name_after(5), Fold["writes"])
         return 1
     }
-    if (Fold["left"] <= 0 || now != Fold["end"])
+    if (Fold["left"] <= 0)
         return 0
     if (verb == "Prepared" && NF == 3)
         return Fold["prepared"] = 1

@@ -83,7 +83,7 @@ function follow_summer_time(delta,    jump) {
 }
 
 # The time of the timestamp that split_stamp() found. It also readies the reader's short cut.
-function stamp_time(offset,    prefix) {
+function stamp_time(offset,    prefix, time) {
     if (Origin == "")
         consider_origin(Stamp["whole"] - offset)
     prefix = int(Stamp["whole"] / 10000000)
@@ -94,6 +94,9 @@ function stamp_time(offset,    prefix) {
     Fine = length($1) > 13
     if (length(Prefix) != 6 || Stamp["words"] != 2 || index($1, "-"))
         bar_short_cut()
+    # Rounded otherwise than by the short cut, an equal timestamp might seem to go back.
+    if (Fine && PrefixEnd > PrefixStart && (time = fine_time()) < PrefixEnd)
+        return time
     return Stamp["whole"] - Origin + Stamp["fraction"]
 }
 

@@ -52,7 +52,7 @@ function find_incomplete(    text, item, dropped, whole) {
         text = text " " counted(dropped, "event") " of " ranks_text(Flaw["dropped"]) \
                (dropped == 1 ? " was" : " were") " dropped while the disk stalled; the traces lack " \
                "their time, and the summary has it. Point IOTIMES_OUTPUT at another file system."
-    if ("stopped" in Flaw && (Main != "summary" || View == "export"))
+    if ("stopped" in Flaw && (Main != "summary" || View ~ /^(export|timeline)$/ || "rank" in By || "part" in By))
         text = text stopped_text() " What comes from them stops short; only a summary has the rest."
     if (text != "")
         add_finding("incomplete", Unfinished["rank"] "", item ? item : RUN, Unfinished["phase"] "",

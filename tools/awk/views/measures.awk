@@ -46,7 +46,7 @@ function source_of_whole_dumps(    i) {
     for (i = 1; i <= Traced["count"]; i++)
         if (Traced[i] in RoundRanks && !is_whole(Traced[i]))
             return ""
-    return Ranks && Ranks >= SourceRanks[Main] ? "traces" : ""
+    return Ranks && Ranks >= SourceRanks[Main] && (Main == "traces" || !("stopped" in Flaw)) ? "traces" : ""
 }
 
 function measure_phases(source,    dumps, phase, item) {

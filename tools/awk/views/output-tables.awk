@@ -16,7 +16,7 @@ function phase_table(    phase, row, ms, spread) {
         cell(PhaseName[phase])
         cell(ms)
         cell(ratio(ms, output_ms(Main)))
-        extreme_cells(row_key(SourceRanks[Main] == Ranks ? "traces" : Main, RUN, PhaseName[phase]))
+        extreme_cells(row_key(SourceRanks[Main] == Ranks && !("stopped" in Flaw) ? "traces" : Main, RUN, PhaseName[phase]))
         cell(ratio(ms, output_ms(Main)))
     }
     end_table()

@@ -103,7 +103,7 @@ function coverage_text(    text) {
     if ("paused" in Flaw)
         text = text " Tracing was paused for a while on " ranks_text(Flaw["paused"]) "."
     if ("stopped" in Flaw)
-        text = text stopped_text() (Main == "summary" ? " The figures are the summary's, and are whole." : "")
+        text = text stopped_text() (Main == "summary" ? " The totals are the summary's, and are whole." : "")
     if ("discarded" in Flaw)
         text = text " Only the latest events were kept of " ranks_text(Flaw["discarded"]) "."
     if ("summary" in Companion && (Ranges["rank"] || Ranges["iteration"]))
