@@ -171,7 +171,7 @@ static void check_shared_names(void)
     describe("101 totals", 1024, middle);
     is_int(middle.work * 4, small.work * 10, "from 2^4 to 2^10 ranks, time grows by 10/4");
 
-    static struct iot_peers root = {0,    LARGEST, -1,   connect_peers,
+    static struct iot_peers root = {0,    LARGEST, -1, NULL,   connect_peers,
                                     post, collect, NULL, disconnect_peers};
     cost = (struct cost){0};
     iotimes_module_start(&root);

@@ -4,7 +4,8 @@
 #   State    (rank, what) -> its "kind", "name", "part", "phase", "iteration", "writes", "ms" (for how
 #            long) and "source"; from a node file also its "mpi" call, whether it has "died", and its
 #            "key". StateRank lists the States ranks of traces and logs. Of all: how many can be "seen",
-#            are "running" and are "moving", and how many "stalls" there were
+#            are "running", "moving" and "untraced", have a trace that is "ahead" of their node file, and how
+#            many "stalls" there were
 #   Last     of the rank being read: the "writes" that it has begun, and the fields of the open
 #            interval that tells most, with its "score"
 #   Alike    (group, what) -> of ranks in the same place: the first "rank", their "list", the "least"
@@ -156,9 +157,11 @@ function take_place(rank, known,    phase, ms, mpi, same) {
     same = known && State[rank, "phase"] == phase && State[rank, "writes"] == Standing["writes"]
     if (known && !same && State[rank, "ms"] != "" && ms != "" && State[rank, "ms"] < ms && \
         State[rank, "writes"] >= Standing["writes"] || known && phase == "finished" && State[rank, "ms"] == "" && \
-        State[rank, "phase"] != "stopped")
+        State[rank, "phase"] != "stopped") {
         mpi = ""
-    else {
+        State["ahead"] += phase != "finished"
+    } else {
+        State["untraced"] += !known
         if (!same)
             put_state(rank, "node", phase, Standing["iteration"], Standing["kind"] == "" ? "iteration" : Standing["kind"],
                       Standing["name"], Standing["part"], Standing["writes"], ms)
@@ -226,7 +229,7 @@ function status_text(order,    i, group, odd) {
     paragraph("  ", overall_text())
     for (i = 1; i <= Alike["count"]; i++) {
         group = order[i]
-        odd = i == 1 && Alike["count"] > 1 && AlikeSize[group] < AlikeSize[order[2]] && !is_moving()
+        odd = i == 1 && Alike["count"] > 1 && AlikeSize[group] < AlikeSize[order[2]] && !is_moving() && !is_uneven()
         print "\n  " styled(odd ? "1;33" : 1, ranks_text(Alike[group, "list"])) \
               (AlikeSize[group] > 1 ? " (" grouped(AlikeSize[group]) ")" : "") \
               (odd ? "  <- the odd one out" : "")
@@ -245,6 +248,11 @@ function status_text(order,    i, group, odd) {
 
 function is_moving() {
     return Nodes["job"] == "alive" && State["moving"] > State["seen"] / 2
+}
+
+# Ranks that were still going on then differ by when they were seen.
+function is_uneven() {
+    return State["ahead"] && State["untraced"]
 }
 
 function mpi_text(rank) {
@@ -279,6 +287,8 @@ function overall_text(    text) {
         text = "The job is running, hung or was killed" (State["seen"] ? ": times are up to now." : ".") \
                (Nodes["job"] == "unknown" ? " Which it is can be told on one of its nodes, or where the run's " \
                 "own folder has file locks." : "")
+    if (is_uneven())
+        text = text " The traced ranks were seen a little later than the others."
     if (Job["failed"])
         text = text " " counted(Job["failed"], "dump") " failed: see iotimes report."
     if (State["seen"] < Run["ranks"] || !State["seen"])
