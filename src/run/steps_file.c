@@ -107,7 +107,7 @@ static bool has_room(size_t known)
 {
     uint64_t size = file.size + rows.length + 22 * (column_count + 3);
     for (size_t i = known; i < column_count; i++)
-        size += row_count + 2 * columns[i]->length + 16;
+        size += row_count + 2 * (uint64_t)columns[i]->length + 16;
     return size <= iot_allowance_of_steps();
 }
 

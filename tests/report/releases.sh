@@ -34,7 +34,8 @@ opens format-2 11 10.79496 320000
 
 # Rank 0 has every line of a fold, and rank 1 goes on until its trace stops.
 folder=$IOT_SRC/tests/report/format-3
-is "format-3: the folds" "$(members 'dumps bytes ms read_bytes read_ms' "$folder/trace.0.txt")" "2 32000 60.03 64000 20.02"
+is "format-3: the folds" "$(members 'dumps bytes ms read_bytes read_ms' "$folder/trace.0.txt")" \
+    "2 32000 60.03 64000 20.02"
 is "format-3: their parts" "$(table part 1-3,7,8 "$folder/trace.0.txt" | sorted)" \
     'dataset,/u,0,1496,11968 dataset,/v,0,1504,12032 species,e,position/x,1000,8000'
 is "format-3: the summary" "$(members 'bytes read_bytes' "$folder")" "65600 128000"

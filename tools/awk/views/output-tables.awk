@@ -3,7 +3,8 @@
 # Globals
 #   Sorted   i -> the i-th item of a table; how many "more" were left out
 
-function phase_table(    phase, row, ms, spread) {
+function phase_table(    phase, row, ms, spread, source) {
+    source = SourceRanks[Main] == Ranks && !("stopped" in Flaw) ? "traces" : Main
     spread = Main == "traces" && Ranks > 1
     begin_table("phases", "Time by phase (UNIT" per_rank() ")")
     column("phase", "phase", "text")
@@ -16,7 +17,7 @@ function phase_table(    phase, row, ms, spread) {
         cell(PhaseName[phase])
         cell(ms)
         cell(ratio(ms, output_ms(Main)))
-        extreme_cells(row_key(SourceRanks[Main] == Ranks && !("stopped" in Flaw) ? "traces" : Main, RUN, PhaseName[phase]))
+        extreme_cells(row_key(source, RUN, PhaseName[phase]))
         cell(ratio(ms, output_ms(Main)))
     }
     end_table()
