@@ -67,7 +67,7 @@ long_line 40 '\000' >zeros.txt
 for awk in $(awks); do
     for file in long.txt zeros.txt; do
         is "a very long line in $file is skipped under $awk" "$(with_awk "$awk" iotimes export $file 2>&1 >out.csv) $(sed 1d out.csv)" \
-            "iotimes: warning: $file:2: skipped: the line is longer than 1,000,000 bytes 0,0,iteration,,,open,1716472984000,11,,0,,,"
+            "iotimes: warning: $file:2: skipped: the line is longer than 1,000,000 bytes 0,0,iteration,,,open,1716472984000,11,,0,,,,1"
     done
 done
 { sed 2q "$fixture/summary.csv" && sed 1d long.txt; } >summary.csv
