@@ -14,6 +14,7 @@
  * - A failure discards the open iteration, and a file of its name stays as it was. Calls up to and
  *   including iotimes_openpmd_end_iteration() return the same failure, so it is enough to check
  *   that one. The series can go on with another iteration.
+ * - If a failed write leaves ranks stuck in MPI-IO, the job is ended, with the cause on stderr.
  */
 #ifndef IOTIMES_OPENPMD_H
 #define IOTIMES_OPENPMD_H

@@ -1,6 +1,7 @@
 # The tests of the output plugin and of iotimes-dump, and the plugin's benchmark.
 OPENPMD_TESTS = tests/openpmd/values.sh tests/openpmd/failures.sh tests/openpmd/trace.sh \
-    tests/openpmd/dump.sh tests/openpmd/device.sh tests/openpmd/large.sh
+    tests/openpmd/dump.sh tests/openpmd/device.sh tests/openpmd/large.sh \
+    tests/openpmd/bad-disk.sh tests/openpmd/files.sh
 TESTS += $(OPENPMD_TESTS)
 EXTRA_DIST += $(OPENPMD_TESTS) tests/openpmd/lib.sh tests/openpmd/read.py \
     tests/openpmd/example_50.h5 tests/bench/openpmd.sh
@@ -9,12 +10,14 @@ if HAVE_HDF5
 OPENPMD_TEST_CPPFLAGS = $(OPENPMD_CPPFLAGS) -I$(top_srcdir)/tests/lib
 OPENPMD_TEST_LIBS = tests/openpmd/libcommon.la $(TAP_LIBS) $(OPENPMD_LIBS)
 
-check_LTLIBRARIES += tests/openpmd/libcommon.la tests/openpmd/spoil.la
+check_LTLIBRARIES += tests/openpmd/libcommon.la tests/openpmd/spoil.la tests/openpmd/bad-disk.la
 tests_openpmd_libcommon_la_SOURCES = tests/openpmd/common.c tests/openpmd/common.h
 tests_openpmd_libcommon_la_CPPFLAGS = $(OPENPMD_TEST_CPPFLAGS)
 tests_openpmd_spoil_la_SOURCES = tests/openpmd/spoil.c
 tests_openpmd_spoil_la_CPPFLAGS = $(OPENPMD_CPPFLAGS)
 tests_openpmd_spoil_la_LDFLAGS = $(TEST_MODULE_FLAGS)
+tests_openpmd_bad_disk_la_SOURCES = tests/openpmd/bad-disk.c
+tests_openpmd_bad_disk_la_LDFLAGS = $(TEST_MODULE_FLAGS)
 
 check_PROGRAMS += tests/openpmd/example
 tests_openpmd_example_SOURCES = docs/examples/openpmd.c

@@ -7,30 +7,29 @@
 
 #include <limits.h>
 
+#include "openpmd/partial.h"
 #include "openpmd/team.h"
-
-/* Open MPI's own MPI-IO reports success for a collective write that the disk refused. */
-#ifdef OPEN_MPI
-#define IOT_MPI_HIDES_ERRORS true
-#else
-#define IOT_MPI_HIDES_ERRORS false
-#endif
 
 struct iot_disk {
     char folder[PATH_MAX];
     char pattern[NAME_MAX + 1]; /* without the folder */
-    char token[8];              /* keeps simultaneous jobs' temporary files apart */
-    char final[PATH_MAX];
+    char final[PATH_MAX];       /* after following links */
+    char place[PATH_MAX];       /* its folder */
     char temporary[PATH_MAX];
-    uint64_t reserved; /* the size that the file may reach */
-    bool allocated;    /* on rank 0: all of that is set aside on the disk */
-    int descriptor;    /* of the temporary file on rank 0, or -1 */
+    struct iot_claim claim; /* rank 0's; the others have a copy */
+    uint64_t reserved;      /* the size that the file may reach */
+    _Atomic bool allocated; /* on rank 0: all of that is set aside on the disk */
+    int descriptor;         /* of the temporary file on rank 0, or -1 */
 };
+
+/* Whether an errno is one with which a disk refuses a write. */
+bool iot_disk_is_write_error(int error);
 
 /* Checks a pattern and splits it. */
 bool iot_disk_parse(struct iot_disk *disk, struct iot_team *team, const char *pattern);
 
-/* Makes the folder, and checks that all ranks see the same one. Collective, and agrees. */
+/* Makes the folder, clears it of dead jobs' files, and checks that all ranks see the same one.
+ * Collective, and agrees. */
 bool iot_disk_visit(struct iot_disk *disk, struct iot_team *team);
 
 /* Names an iteration's files, and checks that they can be written. Collective, and agrees. */
@@ -40,7 +39,21 @@ bool iot_disk_prepare(struct iot_disk *disk, struct iot_team *team, uint64_t ite
 /* Makes sure that the temporary file can grow by `bytes`. Collective, and agrees. */
 bool iot_disk_reserve(struct iot_disk *disk, struct iot_team *team, uint64_t bytes, bool allocate);
 
+/* Checks that the disk is not full, unless the file's space is safe. Collective, and agrees. */
+bool iot_disk_check_room(const struct iot_disk *disk, struct iot_team *team);
+
 /* Renames the closed file, or removes it after a failure on any rank. Collective, and agrees. */
 bool iot_disk_finish(struct iot_disk *disk, struct iot_team *team, bool sync, bool keep_existing);
+
+/* The rest is for one rank alone, and any thread. */
+
+/* Writes a small file beside the temporary one. Returns 0 or an errno. */
+int iot_disk_probe(const struct iot_disk *disk);
+
+/* Adds to a failure for lack of space the partial files that may be to blame. */
+void iot_disk_explain(const struct iot_disk *disk, struct iot_failure *failure);
+
+/* Removes the iteration's files before the job is ended. */
+void iot_disk_abandon(const struct iot_disk *disk);
 
 #endif

@@ -99,7 +99,7 @@ static void plan_rounds(iotimes_openpmd *series, struct field *field)
     uint64_t most_bytes = IOT_WRITE_LIMIT;
     if (series->options.buffer_bytes < most_bytes && needs_packing(field))
         most_bytes = series->options.buffer_bytes;
-    field->cut = iot_grid_cut(&field->grid, most_bytes / field->record.width);
+    field->cut = iot_block_cut(&field->grid.block, most_bytes / field->record.width);
     field->rounds = iot_series_rounds(series, field->cut.pieces ? field->cut.pieces : 1);
 }
 
@@ -147,7 +147,7 @@ static bool write_piece(iotimes_openpmd *series, const struct field *field, unsi
 {
     const struct iot_grid *grid = &field->grid;
     iotimes_component_prepare(component);
-    struct iot_block box = iot_grid_piece(grid, &field->cut, round);
+    struct iot_block box = iot_block_piece(&grid->block, &field->cut, round);
     const void *values = prepare_piece(series, field, component, &box);
     struct iot_piece piece = {.dimensions = grid->given.dimensions};
     for (unsigned axis = grid->first_axis; axis < 3; axis++) {
@@ -156,8 +156,7 @@ static bool write_piece(iotimes_openpmd *series, const struct field *field, unsi
     }
 
     iotimes_component_flush(component);
-    iot_h5_write(&series->team, &series->file, field->record.parts[component], field->record.type,
-                 &piece, values);
+    iot_series_write(series, field->record.parts[component], field->record.type, &piece, values);
     bool go_on = iot_series_flushed(series, last);
     iotimes_component_end(component);
     iot_series_report_mode(series);

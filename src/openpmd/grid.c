@@ -147,11 +147,11 @@ bool iot_grid_check_cover(struct iot_team *team, const struct iot_grid *grid)
     return iot_team_agree(team);
 }
 
-struct iot_cut iot_grid_cut(const struct iot_grid *grid, uint64_t most_cells)
+struct iot_cut iot_block_cut(const struct iot_block *block, uint64_t most_cells)
 {
-    const uint64_t *count = grid->block.count;
+    const uint64_t *count = block->count;
     struct iot_cut cut = {.axis = 2};
-    if (iot_block_cells(&grid->block) == 0)
+    if (iot_block_cells(block) == 0)
         return cut;
     uint64_t longest_run = most_cells ? most_cells : 1;
     while (cut.axis > 0 && count[cut.axis] <= longest_run)
@@ -162,13 +162,13 @@ struct iot_cut iot_grid_cut(const struct iot_grid *grid, uint64_t most_cells)
     return cut;
 }
 
-struct iot_block iot_grid_piece(const struct iot_grid *grid, const struct iot_cut *cut,
-                                uint64_t index)
+struct iot_block iot_block_piece(const struct iot_block *block, const struct iot_cut *cut,
+                                 uint64_t index)
 {
     struct iot_block piece = {{0}, {0}};
     if (index >= cut->pieces)
         return piece;
-    const uint64_t *count = grid->block.count;
+    const uint64_t *count = block->count;
     memcpy(piece.count, count, sizeof piece.count);
 
     uint64_t run = index % cut->runs;

@@ -41,10 +41,10 @@ bool iot_grid_take(struct iot_team *team, struct iot_grid *grid,
 bool iot_grid_check_cover(struct iot_team *team, const struct iot_grid *grid);
 
 /* Cuts the block into about equal pieces of at most `most_cells`. An empty block has none. */
-struct iot_cut iot_grid_cut(const struct iot_grid *grid, uint64_t most_cells);
+struct iot_cut iot_block_cut(const struct iot_block *block, uint64_t most_cells);
 
 /* A piece, counted from the block's corner. Those past the last are empty. */
-struct iot_block iot_grid_piece(const struct iot_grid *grid, const struct iot_cut *cut,
-                                uint64_t index);
+struct iot_block iot_block_piece(const struct iot_block *block, const struct iot_cut *cut,
+                                 uint64_t index);
 
 #endif

@@ -2,11 +2,13 @@
 #include "openpmd/h5.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "openpmd/disk.h"
 #include "openpmd/recovery.h"
 #include "trace/module.h"
+
+enum { DEFAULT_TILE_BYTES = 16 << 20 };
 
 void iot_h5_enter(struct iot_h5_guard *guard)
 {
@@ -33,7 +35,7 @@ void iot_h5_version(char *text, size_t size)
 /* What HDF5's error stack tells about a failed call. */
 struct diagnosis {
     char cause[400]; /* the innermost description */
-    bool in_collective_write;
+    bool in_mpi_write;
 };
 
 static herr_t read_error(unsigned depth, const H5E_error2_t *error, void *data)
@@ -45,8 +47,8 @@ static herr_t read_error(unsigned depth, const H5E_error2_t *error, void *data)
         text = "only a part was written, as happens when there is no space or quota left";
     if (depth == 0)
         snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s", text);
-    if (strstr(text, "MPI_File_write_at_all failed"))
-        diagnosis->in_collective_write = true;
+    if (strstr(text, "MPI_File_write_at_all failed") || strstr(text, "MPI_File_write_at failed"))
+        diagnosis->in_mpi_write = true;
     return 0;
 }
 
@@ -61,12 +63,23 @@ static int status_of_cause(const char *cause)
     return IOTIMES_OPENPMD_IO;
 }
 
-static struct diagnosis note_error(struct iot_team *team, const char *action, const char *object)
+/* A system call's `error` says more than MPI's text, if it is that of a write. */
+static struct diagnosis note_error(struct iot_team *team, int error, const char *action,
+                                   const char *object)
 {
     struct diagnosis diagnosis = {.cause = "no reason given"};
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, read_error, &diagnosis);
-    iot_team_fail(team, status_of_cause(diagnosis.cause), "HDF5 cannot %s %s: %s", action, object,
-                  diagnosis.cause);
+    if (!iot_team_well(team))
+        return diagnosis;
+    errno = error;
+    if (iot_disk_is_write_error(error)) {
+        iot_team_fail_errno(team, "HDF5 cannot %s %s", action, object);
+    } else {
+        iot_team_fail(team, status_of_cause(diagnosis.cause), "HDF5 cannot %s %s: %s", action,
+                      object, diagnosis.cause);
+        team->failure.hearsay =
+            diagnosis.in_mpi_write && team->failure.status == IOTIMES_OPENPMD_IO;
+    }
     return diagnosis;
 }
 
@@ -74,36 +87,90 @@ static struct diagnosis note_error(struct iot_team *team, const char *action, co
 static hid_t check(struct iot_team *team, hid_t result, const char *action, const char *object)
 {
     if (result < 0)
-        note_error(team, action, object);
+        note_error(team, 0, action, object);
     return result;
 }
 
-void iot_h5_create(struct iot_team *team, struct iot_h5_file *file, const char *path,
-                   MPI_Info hints, const struct iotimes_openpmd_options *options)
+/* Ends a call that the watchdog was told of. */
+static bool await_others(struct iot_team *team, const struct iot_h5_file *file)
 {
-    *file = (struct iot_h5_file){.independent = options->independent != 0};
+    iot_watchdog_return(file->watchdog, team);
+    bool well = iot_team_agree(team);
+    iot_watchdog_leave(file->watchdog);
+    return well;
+}
+
+/* A hint's positive number, but at most `most`. */
+static uint64_t hinted(MPI_Info hints, const char *key, uint64_t otherwise, uint64_t most)
+{
+    char value[32] = "";
+    int found = 0;
+    if (hints != MPI_INFO_NULL)
+        MPI_Info_get(hints, key, sizeof value - 1, value, &found);
+    long long number = strtoll(value, NULL, 10);
+    return number <= 0 ? otherwise : (uint64_t)number < most ? (uint64_t)number : most;
+}
+
+/* Otherwise HDF5 writes metadata whenever enough has piled up, in any call. */
+static void hold_back_metadata(hid_t access)
+{
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    H5Pget_mdc_config(access, &cache);
+    cache.evictions_enabled = false;
+    cache.incr_mode = H5C_incr__off;
+    cache.flash_incr_mode = H5C_flash_incr__off;
+    cache.decr_mode = H5C_decr__off;
+    H5Pset_mdc_config(access, &cache);
+}
+
+static void choose_mode(const struct iot_team *team, struct iot_h5_file *file, MPI_Info hints,
+                        bool independent)
+{
+    uint64_t ranks = (uint64_t)team->size;
+    file->mode = independent            ? IOT_INDEPENDENT
+                 : IOT_MPI_HIDES_ERRORS ? IOT_GATHERED
+                                        : IOT_COLLECTIVE;
+    file->writers = hinted(hints, "cb_nodes", ranks, ranks);
+    file->tile_bytes = hinted(hints, "cb_buffer_size", DEFAULT_TILE_BYTES, IOT_WRITE_LIMIT);
+    file->transfer = H5Pcreate(H5P_DATASET_XFER);
+    H5Pset_dxpl_mpio(file->transfer, independent ? H5FD_MPIO_INDEPENDENT : H5FD_MPIO_COLLECTIVE);
+    if (file->mode == IOT_GATHERED)
+        H5Pset_dxpl_mpio_collective_opt(file->transfer, H5FD_MPIO_INDIVIDUAL_IO);
+}
+
+void iot_h5_create(struct iot_team *team, struct iot_h5_file *file, struct iot_watchdog *watchdog,
+                   const char *path, MPI_Info hints, const struct iotimes_openpmd_options *options)
+{
+    *file = (struct iot_h5_file){.watchdog = watchdog};
     hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     check(team, H5Pset_fapl_mpio(access, team->comm, hints), "use", "MPI-IO");
-    H5Pset_coll_metadata_write(access, true);
+    H5Pset_coll_metadata_write(access, !IOT_MPI_HIDES_ERRORS);
+    hold_back_metadata(access);
     H5Pset_fclose_degree(access, H5F_CLOSE_WEAK);
     if (options->alignment > 1)
         H5Pset_alignment(access, options->alignment, options->alignment);
+    iot_watchdog_enter(watchdog, IOT_CALL_STURDY);
     file->id = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     if (file->id < 0 && strchr(path, ':'))
-        note_error(team, "create a file with a colon in its path, such as", path);
-    check(team, file->id, "create", path);
-    H5Pclose(access);
+        note_error(team, 0, "create a file with a colon in its path, such as", path);
     if (file->id < 0)
+        note_error(team, errno, "create", path);
+    H5Pclose(access);
+    if (!await_others(team, file)) {
+        /* Closing is collective, so a file that only some ranks have cannot be closed. */
+        file->id = IOT_H5_NONE;
         return;
+    }
     file->view_hints = iot_recover_hints(file->id, hints);
-    file->transfer = H5Pcreate(H5P_DATASET_XFER);
-    H5Pset_dxpl_mpio(file->transfer,
-                     file->independent ? H5FD_MPIO_INDEPENDENT : H5FD_MPIO_COLLECTIVE);
+    choose_mode(team, file, hints, options->independent);
 }
 
 void iot_h5_sync(struct iot_team *team, const struct iot_h5_file *file)
 {
-    check(team, H5Fflush(file->id, H5F_SCOPE_LOCAL), "sync", "the file");
+    iot_watchdog_enter(file->watchdog, IOT_CALL_METADATA);
+    if (H5Fflush(file->id, H5F_SCOPE_LOCAL) < 0)
+        note_error(team, errno, "sync", "the file");
+    await_others(team, file);
 }
 
 /* When H5Fclose() fails, it leaves an id for freed memory, on which HDF5 crashes at exit.
@@ -117,19 +184,51 @@ void iot_h5_close(struct iot_team *team, struct iot_h5_file *file)
     H5Pclose(file->transfer);
     if (file->view_hints != MPI_INFO_NULL)
         MPI_Info_free(&file->view_hints);
+    iot_watchdog_enter(file->watchdog, IOT_CALL_METADATA);
     check(team, H5Fclose(file->id), "close", "the file");
-    if (holder >= 0 && check(team, H5Dclose(holder), "close", "the file") < 0)
+    if (holder >= 0 && H5Dclose(holder) < 0) {
+        note_error(team, errno, "close", "the file");
         iot_recover_from_close();
+    } else if (IOT_MPI_HIDES_ERRORS && iot_disk_is_write_error(errno)) {
+        /* NFS tells of a full disk only when the file is closed. */
+        iot_team_fail_errno(team, "HDF5 cannot close the file");
+    }
     file->id = IOT_H5_NONE;
+    await_others(team, file);
+}
+
+void iot_h5_write_selection(struct iot_team *team, struct iot_h5_file *file, hid_t dataset,
+                            hid_t type, hid_t source, hid_t target, const void *values)
+{
+    uint32_t local = 0;
+    uint32_t global = 0;
+    /* In the other modes, a rank whose write fails keeps no other waiting. In this one it does if
+     * ROMIO gathers the pieces, which by default takes interleaved ones. */
+    if (file->mode == IOT_COLLECTIVE)
+        iot_watchdog_enter(file->watchdog, H5Sget_simple_extent_ndims(target) > 1
+                                               ? IOT_CALL_FRAGILE
+                                               : IOT_CALL_STURDY);
+    errno = 0;
+    if (H5Dwrite(dataset, type, source, target, file->transfer, values) < 0) {
+        bool in_mpi_write = note_error(team, errno, "write", "the values").in_mpi_write;
+        iot_watchdog_return(file->watchdog, team);
+        if (in_mpi_write && file->mode != IOT_INDEPENDENT)
+            iot_recover_from_write(file->id, file->view_hints);
+    } else if (file->mode != IOT_INDEPENDENT &&
+               H5Pget_mpio_no_collective_cause(file->transfer, &local, &global) >= 0) {
+        file->not_collective |= local | global;
+    }
+    if (file->mode != IOT_INDEPENDENT)
+        await_others(team, file);
 }
 
 void iot_h5_write(struct iot_team *team, struct iot_h5_file *file, hid_t dataset, hid_t type,
                   const struct iot_piece *piece, const void *values)
 {
-    bool empty = !iot_team_well(team);
+    bool empty = false;
     for (unsigned axis = 0; axis < piece->dimensions; axis++)
         empty = empty || piece->count[axis] == 0;
-    if (empty && file->independent)
+    if (empty && file->mode == IOT_INDEPENDENT)
         return;
 
     hid_t target = H5Dget_space(dataset);
@@ -141,19 +240,7 @@ void iot_h5_write(struct iot_team *team, struct iot_h5_file *file, hid_t dataset
     } else {
         H5Sselect_hyperslab(target, H5S_SELECT_SET, piece->start, NULL, piece->count, NULL);
     }
-    uint32_t local = 0;
-    uint32_t global = 0;
-    errno = 0;
-    herr_t result = H5Dwrite(dataset, type, source, target, file->transfer, values);
-    if (IOT_MPI_HIDES_ERRORS && (errno == ENOSPC || errno == EDQUOT || errno == EIO))
-        iot_team_fail_errno(team, "HDF5 cannot write the values");
-    if (result < 0) {
-        if (note_error(team, "write", "the values").in_collective_write)
-            iot_recover_from_write(file->id, file->view_hints);
-    } else if (!file->independent &&
-               H5Pget_mpio_no_collective_cause(file->transfer, &local, &global) >= 0) {
-        file->not_collective |= local | global;
-    }
+    iot_h5_write_selection(team, file, dataset, type, source, target, values);
     H5Sclose(source);
     H5Sclose(target);
 }

@@ -86,12 +86,13 @@ void iot_iteration_open(iotimes_openpmd *series, const struct iotimes_openpmd_it
     if (!iot_team_settle(team) ||
         !iot_disk_prepare(&series->disk, team, iteration.index, series->options.keep_existing))
         return;
-    iot_h5_create(team, &series->file, series->disk.temporary, series->hints, &series->options);
-    if (!iot_team_agree(team)) {
-        /* Closing is collective, so a file that only some ranks have cannot be closed. */
-        series->file.id = IOT_H5_NONE;
+    iot_watchdog_start(&series->watchdog, team, &series->disk);
+    if (!iot_team_agree(team))
         return;
-    }
+    iot_h5_create(team, &series->file, &series->watchdog, series->disk.temporary, series->hints,
+                  &series->options);
+    if (series->file.id < 0)
+        return;
     write_root(series);
     write_iteration(series, &iteration);
     iot_disk_reserve(&series->disk, team, 0, !series->options.no_reserve);
@@ -125,10 +126,8 @@ hid_t iot_iteration_admit(iotimes_openpmd *series, enum iot_section section, con
 static void close_file(iotimes_openpmd *series)
 {
     struct iot_team *team = &series->team;
-    if (series->options.sync && iot_team_well(team)) {
+    if (iot_team_well(team) && iot_disk_check_room(&series->disk, team) && series->options.sync)
         iot_h5_sync(team, &series->file);
-        iot_team_agree(team);
-    }
     if (!iot_team_well(team))
         iot_recover_detach(series->file.id, team->comm);
     for (int section = 0; section < IOT_SECTIONS; section++)
@@ -145,6 +144,7 @@ void iot_iteration_close(iotimes_openpmd *series, bool settle)
         iot_team_settle(team);
     if (series->file.id >= 0)
         close_file(series);
+    iot_watchdog_stop(&series->watchdog);
     if (!iot_disk_finish(&series->disk, team, series->options.sync, series->options.keep_existing))
         iotimes_event("Output failed: %s", team->failure.text);
     iot_pack_trim(&series->pack);

@@ -10,8 +10,8 @@ static void write_per_rank(iotimes_openpmd *series, hid_t patches, struct iot_re
     const struct iot_piece own = {.dimensions = 1, .start = {(hsize_t)team->rank}, .count = {1}};
     iot_record_create(team, record, patches, 1, &ranks);
     for (size_t i = 0; i < record->components; i++)
-        iot_h5_write(team, &series->file, record->parts[i], record->type, &own,
-                     (const char *)values + i * 8);
+        iot_series_write(series, record->parts[i], record->type, &own,
+                         (const char *)values + i * 8);
     iot_record_close(record);
 }
 

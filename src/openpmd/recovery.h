@@ -9,7 +9,7 @@
  * MPI_INFO_NULL. Collective, so it cannot wait until a write has failed. */
 MPI_Info iot_recover_hints(hid_t file, MPI_Info given);
 
-/* For a rank whose MPI_File_write_at_all() failed inside H5Dwrite(). It takes those hints. */
+/* For a rank whose write failed in MPI-IO, inside a collective H5Dwrite(). It takes those hints. */
 void iot_recover_from_write(hid_t file, MPI_Info hints);
 
 /* Detaches a file that is to be discarded from the disk, so that closing it cannot fail there.

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "hdf5/cause.h"
+#include "openpmd/gather.h"
 #include "openpmd/iteration.h"
 #include "trace/module.h"
 
@@ -244,6 +245,17 @@ uint64_t iot_series_rounds(const iotimes_openpmd *series, uint64_t own)
     if (!series->options.independent)
         PMPI_Allreduce(&own, &most, 1, MPI_UINT64_T, MPI_MAX, series->team.comm);
     return most;
+}
+
+void iot_series_write(iotimes_openpmd *series, hid_t dataset, hid_t type,
+                      const struct iot_piece *piece, const void *values)
+{
+    struct iot_team *team = &series->team;
+    struct iot_h5_file *file = &series->file;
+    if (!(file->mode == IOT_INDEPENDENT ? iot_team_well(team) : iot_team_agree(team)))
+        return;
+    if (file->mode != IOT_GATHERED || !iot_gather_write(team, file, dataset, type, piece, values))
+        iot_h5_write(team, file, dataset, type, piece, values);
 }
 
 bool iot_series_flushed(iotimes_openpmd *series, bool last)

@@ -24,6 +24,7 @@ struct iotimes_openpmd {
     enum iot_series_state state;
     struct iot_disk disk;
     struct iot_h5_file file;
+    struct iot_watchdog watchdog;
     struct iot_h5_guard guard;
     struct iot_pack pack;
     hid_t iteration;
@@ -39,6 +40,11 @@ int iot_series_leave(iotimes_openpmd *series);
 
 /* How many flushes a rank makes that needs `own`: collective ones take all ranks. Collective. */
 uint64_t iot_series_rounds(const iotimes_openpmd *series, uint64_t own);
+
+/* Writes a piece, or nothing after a failure. Collective, and agrees, unless writes are
+ * independent. */
+void iot_series_write(iotimes_openpmd *series, hid_t dataset, hid_t type,
+                      const struct iot_piece *piece, const void *values);
 
 /* Ends a flush, and tells whether to go on. Collective writes agree each time. Independent ones
  * must not wait for each other, so each rank agrees once: after its last flush, or its failure. */

@@ -125,8 +125,8 @@ static void flush_slice(iotimes_openpmd *series, const struct iot_species *speci
         const struct iot_record *record = &species->records[r];
         for (unsigned c = 0; c < record->components; c++)
             if (!record->given.constant[c])
-                iot_h5_write(&series->team, &series->file, record->parts[c], record->type, &piece,
-                             species->values[r][c]);
+                iot_series_write(series, record->parts[c], record->type, &piece,
+                                 species->values[r][c]);
     }
 }
 

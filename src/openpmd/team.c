@@ -23,6 +23,7 @@ static void note_failure(struct iot_team *team, int status, const char *cause, c
         if ((unsigned char)*c < ' ')
             *c = ' ';
     team->failure.status = status;
+    team->failure.hearsay = false;
 }
 
 bool iot_team_fail(struct iot_team *team, int status, const char *format, ...)
@@ -64,12 +65,13 @@ bool iot_team_fail_errno(struct iot_team *team, const char *format, ...)
 
 bool iot_team_agree(struct iot_team *team)
 {
-    int mine = iot_team_well(team) ? team->size : team->rank;
+    int none = 2 * team->size;
+    int mine = iot_team_well(team) ? none : team->rank + (team->failure.hearsay ? team->size : 0);
     int first = 0;
     PMPI_Allreduce(&mine, &first, 1, MPI_INT, MPI_MIN, team->comm);
-    if (first == team->size)
+    if (first == none)
         return true;
-    PMPI_Bcast(&team->failure, sizeof team->failure, MPI_BYTE, first, team->comm);
+    PMPI_Bcast(&team->failure, sizeof team->failure, MPI_BYTE, first % team->size, team->comm);
     return false;
 }
 

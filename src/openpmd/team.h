@@ -13,6 +13,7 @@
 
 struct iot_failure {
     int status;
+    bool hearsay; /* it may only echo that of another rank, which knows the cause */
     char text[1024];
 };
 
@@ -38,7 +39,8 @@ static inline bool iot_team_well(const struct iot_team *team)
     return team->failure.status == IOTIMES_OPENPMD_OK;
 }
 
-/* Gives all ranks the failure of the lowest that has one. True if none has. Collective. */
+/* Gives all ranks the failure of the lowest that has one, hearsay last. True if none has.
+ * Collective. */
 bool iot_team_agree(struct iot_team *team);
 
 /* Starts the terms of a public call. Its name is the first, so ranks in different calls notice. */

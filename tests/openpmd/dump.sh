@@ -24,6 +24,11 @@ fi
 run mpi_run 3 "$dump" --cells 1x1x1 --particles 7 --imbalance 0 --iterations 1 --independent \
     --sync --verify --hint romio_ds_write=disable --hint ind_wr_buffer_size=4096
 like "independent writes, with a rank that has no particles" "$stdout" '^verified'
+for hints in cb_buffer_size=16 'cb_buffer_size=40 --hint cb_nodes=3'; do
+    # shellcheck disable=SC2086 # a list
+    run mpi_run 4 "$dump" --cells 3x2x2 --particles 5 --iterations 1 --verify --hint $hints
+    like "interleaved blocks, with $hints" "$stdout" '^verified'
+done
 run mpi_run 1 "$dump" --cells 3x2x1 --particles 0 --iterations 1 --no-reserve --verify
 like "one rank, with an empty species" "$stdout" '^verified'
 validate dump-out/simData_000000.h5
