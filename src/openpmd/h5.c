@@ -36,6 +36,7 @@ void iot_h5_version(char *text, size_t size)
 struct diagnosis {
     char cause[400]; /* the innermost description */
     bool in_mpi_write;
+    bool cut_short;
 };
 
 static herr_t read_error(unsigned depth, const H5E_error2_t *error, void *data)
@@ -43,8 +44,10 @@ static herr_t read_error(unsigned depth, const H5E_error2_t *error, void *data)
     struct diagnosis *diagnosis = data;
     const char *text = error->desc ? error->desc : "";
     /* These words come first when MPI-IO reported success for fewer bytes than it was given. */
-    if (depth == 0 && strcmp(text, "file write failed") == 0)
+    if (depth == 0 && strcmp(text, "file write failed") == 0) {
         text = "only a part was written, as happens when there is no space or quota left";
+        diagnosis->cut_short = true;
+    }
     if (depth == 0)
         snprintf(diagnosis->cause, sizeof diagnosis->cause, "%s", text);
     if (strstr(text, "MPI_File_write_at_all failed") || strstr(text, "MPI_File_write_at failed"))
@@ -63,14 +66,18 @@ static int status_of_cause(const char *cause)
     return IOTIMES_OPENPMD_IO;
 }
 
-/* A system call's `error` says more than MPI's text, if it is that of a write. */
-static struct diagnosis note_error(struct iot_team *team, int error, const char *action,
-                                   const char *object)
+/* After a call that writes to `disk` and began with errno 0, errno says more than MPI's text. A
+ * write that was cut short sets none, but the next one does. For other calls `disk` is NULL. */
+static struct diagnosis note_error(struct iot_team *team, const struct iot_disk *disk,
+                                   const char *action, const char *object)
 {
+    int error = disk ? errno : 0;
     struct diagnosis diagnosis = {.cause = "no reason given"};
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, read_error, &diagnosis);
     if (!iot_team_well(team))
         return diagnosis;
+    if (disk && diagnosis.cut_short)
+        error = iot_disk_probe(disk);
     errno = error;
     if (iot_disk_is_write_error(error)) {
         iot_team_fail_errno(team, "HDF5 cannot %s %s", action, object);
@@ -87,7 +94,7 @@ static struct diagnosis note_error(struct iot_team *team, int error, const char 
 static hid_t check(struct iot_team *team, hid_t result, const char *action, const char *object)
 {
     if (result < 0)
-        note_error(team, 0, action, object);
+        note_error(team, NULL, action, object);
     return result;
 }
 
@@ -152,9 +159,9 @@ void iot_h5_create(struct iot_team *team, struct iot_h5_file *file, struct iot_w
     iot_watchdog_enter(watchdog, IOT_CALL_STURDY);
     file->id = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, access);
     if (file->id < 0 && strchr(path, ':'))
-        note_error(team, 0, "create a file with a colon in its path, such as", path);
+        note_error(team, NULL, "create a file with a colon in its path, such as", path);
     if (file->id < 0)
-        note_error(team, errno, "create", path);
+        note_error(team, file->watchdog->disk, "create", path);
     H5Pclose(access);
     if (!await_others(team, file)) {
         /* Closing is collective, so a file that only some ranks have cannot be closed. */
@@ -169,7 +176,7 @@ void iot_h5_sync(struct iot_team *team, const struct iot_h5_file *file)
 {
     iot_watchdog_enter(file->watchdog, IOT_CALL_METADATA);
     if (H5Fflush(file->id, H5F_SCOPE_LOCAL) < 0)
-        note_error(team, errno, "sync", "the file");
+        note_error(team, file->watchdog->disk, "sync", "the file");
     await_others(team, file);
 }
 
@@ -187,7 +194,7 @@ void iot_h5_close(struct iot_team *team, struct iot_h5_file *file)
     iot_watchdog_enter(file->watchdog, IOT_CALL_METADATA);
     check(team, H5Fclose(file->id), "close", "the file");
     if (holder >= 0 && H5Dclose(holder) < 0) {
-        note_error(team, errno, "close", "the file");
+        note_error(team, file->watchdog->disk, "close", "the file");
         iot_recover_from_close();
     } else if (IOT_MPI_HIDES_ERRORS && iot_disk_is_write_error(errno)) {
         /* NFS tells of a full disk only when the file is closed. */
@@ -210,7 +217,8 @@ void iot_h5_write_selection(struct iot_team *team, struct iot_h5_file *file, hid
                                                : IOT_CALL_STURDY);
     errno = 0;
     if (H5Dwrite(dataset, type, source, target, file->transfer, values) < 0) {
-        bool in_mpi_write = note_error(team, errno, "write", "the values").in_mpi_write;
+        bool in_mpi_write =
+            note_error(team, file->watchdog->disk, "write", "the values").in_mpi_write;
         iot_watchdog_return(file->watchdog, team);
         if (in_mpi_write && file->mode != IOT_INDEPENDENT)
             iot_recover_from_write(file->id, file->view_hints);

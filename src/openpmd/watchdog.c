@@ -17,7 +17,7 @@
 /* Times are counted in looks, so a job that was suspended has lost none. */
 enum {
     LOOKS_PER_SECOND = 4,
-    PATIENCE_IF_FRAGILE = 4 * LOOKS_PER_SECOND,
+    PATIENCE_IF_FRAGILE = 3 * LOOKS_PER_SECOND,
     PATIENCE = 30 * LOOKS_PER_SECOND,
     PATIENCE_WITH_FULL_DISK = 60 * LOOKS_PER_SECOND,
     SECONDS_TO_ABORT = 5
@@ -48,7 +48,7 @@ static void *abort_job(void *data)
     iotimes_event("Output failed: %s", verdict->text);
     iotimes_flush();
     /* Launchers drop output that is still on its way. */
-    sleep(1);
+    nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
     PMPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     return NULL;
 }

@@ -67,7 +67,7 @@ failed hollow "$full" "one of several writers finds that fallocate reserved noth
 in_turn once 'BAD_WAY=once BAD_WRITE=2 BAD_RANK=2' --particles 10000
 failed once "$broken" "a single write fails on one rank"
 in_turn short 'BAD_WAY=short BAD_WRITE=1 BAD_RANK=1' --independent
-failed short "$full|only a part" "a write stores only a part"
+failed short "$full|only a part was written" "a write stores only a part"
 in_turn metadata "BAD_WAY=once $metadata"
 failed metadata "$broken" "the metadata fails on one rank"
 in_turn close 'BAD_WAY=close BAD_WRITE=1 BAD_RANK=2'
