@@ -76,7 +76,7 @@ static struct diagnosis note_error(struct iot_team *team, const struct iot_disk 
     H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, read_error, &diagnosis);
     if (!iot_team_well(team))
         return diagnosis;
-    if (disk && diagnosis.cut_short)
+    if (disk && diagnosis.cut_short && !iot_disk_is_write_error(error))
         error = iot_disk_probe(disk);
     errno = error;
     if (iot_disk_is_write_error(error)) {
@@ -185,6 +185,7 @@ void iot_h5_sync(struct iot_team *team, const struct iot_h5_file *file)
  * closing is the one that can fail. */
 void iot_h5_close(struct iot_team *team, struct iot_h5_file *file)
 {
+    bool discarded = !iot_team_well(team);
     hid_t nothing = H5Screate(H5S_NULL);
     hid_t holder = H5Dcreate_anon(file->id, H5T_NATIVE_CHAR, nothing, H5P_DEFAULT, H5P_DEFAULT);
     H5Sclose(nothing);
@@ -201,6 +202,9 @@ void iot_h5_close(struct iot_team *team, struct iot_h5_file *file)
         iot_team_fail_errno(team, "HDF5 cannot close the file");
     }
     file->id = IOT_H5_NONE;
+    /* A failure that all ranks know of already strands none. */
+    if (discarded)
+        iot_watchdog_leave(file->watchdog);
     await_others(team, file);
 }
 

@@ -33,13 +33,12 @@ static unsigned long long user_ticks(long thread)
     return field ? strtoull(field, NULL, 10) : 0;
 }
 
-/* A hundredth of a processor is enough, since ranks may share one. */
+/* One tick is enough, since a rank that yields gets little of a shared processor. */
 static bool has_spun(struct iot_roll *roll)
 {
     unsigned long long before = roll->ticks;
     roll->ticks = user_ticks(roll->thread);
-    long least = sysconf(_SC_CLK_TCK) * iot_roll_period(roll->ranks) / 100;
-    return roll->turns++ > 0 && roll->ticks >= before + (unsigned long long)least;
+    return roll->turns++ > 0 && roll->ticks > before;
 }
 
 static const char *answer_of(const struct iot_roll *roll, int rank, char path[ANSWER_SIZE])

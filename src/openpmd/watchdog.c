@@ -123,8 +123,9 @@ static bool is_stuck(const struct iot_watchdog *watchdog, const struct iot_watch
     if (failed || leads)
         note_progress(watchdog->disk, seen);
     seen->failed_looks = failed ? seen->failed_looks + 1 : 0;
-    return outlasts(seen, seen->failed_looks,
-                    call->kind == IOT_CALL_STURDY ? PATIENCE : PATIENCE_IF_FRAGILE) ||
+    bool fragile =
+        call->kind == IOT_CALL_FRAGILE || (call->kind == IOT_CALL_METADATA && call->error);
+    return outlasts(seen, seen->failed_looks, fragile ? PATIENCE_IF_FRAGILE : PATIENCE) ||
            all_ranks_wait(watchdog, call, seen) || (leads && disk_stays_full(watchdog, call, seen));
 }
 

@@ -14,7 +14,7 @@
 enum iot_call_kind {
     IOT_CALL_STURDY, /* after a failure, ranks are more likely slow than stuck, and get more time */
     IOT_CALL_FRAGILE, /* a failure is likely to leave ranks stuck */
-    IOT_CALL_METADATA /* fragile, and open to a roll call: see roll.h */
+    IOT_CALL_METADATA /* fragile until the rank is back, and open to a roll call: see roll.h */
 };
 
 /* What the watchdog knows about a call. */
