@@ -1,7 +1,6 @@
 /* Adding dumps up, and keeping their list short. */
 #include "core/dumps.h"
 
-#include <errno.h>
 
 #include "core/heap.h"
 #include "core/signals.h"
@@ -79,33 +78,26 @@ static void shorten(struct iot_dumps *dumps)
     }
 }
 
-static bool grow_or_shorten(struct iot_dumps *dumps)
+IOT_COLD static bool make_room(struct iot_dumps *dumps)
 {
     if (dumps->capacity < IOT_DUMP_CAP) {
         size_t capacity = dumps->capacity ? 2 * dumps->capacity : 8;
-        int saved = errno;
+        sigset_t previous;
+        iot_signals_hold(&previous);
         struct iot_dump *list = iot_grow(dumps->list, capacity * sizeof *list);
-        errno = saved;
         if (list) {
             dumps->list = list;
             dumps->capacity = capacity;
-            return true;
         }
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
+        if (list)
+            return true;
     }
     if (dumps->capacity)
         shorten(dumps);
     else
         iot_warn_memory("some dumps are not counted");
     return dumps->capacity;
-}
-
-IOT_COLD static bool make_room(struct iot_dumps *dumps)
-{
-    sigset_t previous;
-    iot_signals_hold(&previous);
-    bool made = grow_or_shorten(dumps);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return made;
 }
 
 void iot_dumps_add(struct iot_dumps *dumps, struct iot_dump *dump)

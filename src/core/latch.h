@@ -23,7 +23,7 @@ IOT_INLINE bool iot_latch_is_own(iot_latch *latch)
 }
 
 /* For a thread that ends the process from a signal handler: whatever it holds may be taken. What
- * latches guard can be read at any instruction, since signals wait while a list is rebuilt. */
+ * latches guard can be read at any instruction, since signals wait while a list is moved. */
 void iot_latch_abandon(void);
 
 IOT_COLD bool iot_latch_wait(iot_latch *latch);

@@ -1,7 +1,6 @@
 /* Adding to a list of spans, shortening it, and uniting two. */
 #include "core/spans.h"
 
-#include <errno.h>
 
 #include "core/heap.h"
 #include "core/signals.h"
@@ -31,32 +30,25 @@ static void shorten(struct iot_spans *spans)
     }
 }
 
-static bool grow_or_shorten(struct iot_spans *spans)
+IOT_COLD static bool make_room(struct iot_spans *spans)
 {
     if (spans->capacity < IOT_SPAN_CAP) {
         size_t capacity = spans->capacity ? 2 * spans->capacity : 16;
-        int saved = errno;
+        sigset_t previous;
+        iot_signals_hold(&previous);
         struct iot_span *list = iot_grow(spans->list, capacity * sizeof *list);
-        errno = saved;
         if (list) {
             spans->list = list;
             spans->capacity = capacity;
-            return true;
         }
+        pthread_sigmask(SIG_SETMASK, &previous, NULL);
+        if (list)
+            return true;
     }
     if (!spans->capacity)
         iot_warn_memory("some output time is missing");
     shorten(spans);
     return spans->capacity;
-}
-
-IOT_COLD static bool make_room(struct iot_spans *spans)
-{
-    sigset_t previous;
-    iot_signals_hold(&previous);
-    bool made = grow_or_shorten(spans);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    return made;
 }
 
 void iot_spans_add(struct iot_spans *spans, struct iot_span span)

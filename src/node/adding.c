@@ -77,7 +77,9 @@ static struct iot_tally read_seat(struct iot_board *board, const struct copy *co
         iot_board_unlock(board);
     }
     struct iot_tally tally = {0};
-    if (!text.data || !iot_tally_read(&tally, text.data))
+    if (text.data)
+        text.failed |= !iot_tally_read(&tally, text.data);
+    else
         tally = bare_tally(seat, clock_offset);
     tally.ranks.failed |= text.failed;
     iot_text_free(&text);

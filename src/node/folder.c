@@ -16,6 +16,7 @@
 #include "core/warn.h"
 #include "core/worker.h"
 #include "node/file.h"
+#include "node/listing.h"
 
 enum { PATH_SIZE = 2 * PATH_MAX + 1024, SUFFIX_CAP = 100000 };
 
@@ -133,6 +134,37 @@ static void point_latest(const char *output, const char *draft, const char *id)
     }
 }
 
+/* `iotimes run` has made the folder for all that a serial program starts, so only a child that comes
+ * after the end finds none. */
+static void announce(const struct iot_identity *identity, const char *draft, const char *path,
+                     int suffix)
+{
+    if (identity->under_run && !identity->head && suffix > 1 && (identity->size == 1 || identity->child))
+        iot_warn("%s has outlived the run that it was started in, so its figures are in %.1500s",
+                 program_invocation_short_name, path);
+    else
+        point_latest(identity->output, draft, strrchr(path, '/') + 1);
+}
+
+static void count_entry(const char *name, void *count)
+{
+    *(int *)count += strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strcmp(name, "run.json") != 0;
+}
+
+void iot_folder_withdraw(const char *output, const struct iot_run_name *name)
+{
+    char path[PATH_SIZE];
+    char latest[IOT_RUN_ID_SIZE] = "";
+    int others = 0;
+    if (readlink(spell(path, "%s/latest", output), latest, sizeof latest - 1) <= 0 ||
+        strcmp(latest, name->id) == 0 ||
+        !iot_folder_each(spell(path, "%s/%s", output, name->id), count_entry, &others) || others != 1 ||
+        rmdir(spell(path, "%s/%s/.%s", output, name->id, name->token)) != 0)
+        return;
+    iot_file_remove(spell(path, "%s/%s", output, name->id), "run.json");
+    (void)rmdir(path);
+}
+
 void iot_folder_path(struct iot_text *folder, const struct iot_identity *identity, int suffix)
 {
     iot_text_printf(folder, "%s/%s", identity->output, identity->name.id);
@@ -159,16 +191,11 @@ int iot_folder_enter(struct iot_entrant *entrant)
         outcome = suffix > SUFFIX_CAP       ? failed(entrant, path)
                   : identity->name.token[0] ? enter_shared(path, draft, entrant)
                                             : enter_unique(path, entrant);
+        if (outcome == MADE)
+            announce(identity, draft, path, suffix);
         if ((outcome == MADE || outcome == JOINED) && !entrant->has_room(path, entrant))
             outcome = TAKEN;
         iot_worker_progress();
     }
-    /* Where `iotimes run` stood before a launcher or a script, it has made the folder. */
-    if (outcome == MADE && identity->under_run && !identity->head && identity->size == 1 &&
-        suffix > 1)
-        iot_warn("%s has outlived the run that it was started in, so its figures are in %.1500s",
-                 program_invocation_short_name, path);
-    else if (outcome == MADE)
-        point_latest(identity->output, draft, strrchr(path, '/') + 1);
     return outcome == FAILED ? 0 : suffix;
 }

@@ -20,6 +20,10 @@ int iot_folder_enter(struct iot_entrant *entrant);
 /* A `has_room` for a run without node files: it leaves an entry for the rank. */
 bool iot_folder_take_place(const char *folder, void *entrant);
 
+/* Removes the folder that `iotimes run` made for a run, if nobody has used it and a later one has
+ * taken its place. */
+void iot_folder_withdraw(const char *output, const struct iot_run_name *name);
+
 /* Adds the path of the folder with that number. */
 void iot_folder_path(struct iot_text *folder, const struct iot_identity *identity, int suffix);
 

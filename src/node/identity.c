@@ -166,6 +166,9 @@ void iot_identity_find(struct iot_identity *identity, const struct iot_peers *pe
      */
     bool misled = peers && peers->size > 1 && launch.size == 1 && iot_identity_may_be_root();
     bool inherited = member < 0 && !misled && inherit(identity);
+    struct iot_identity begun = *identity;
+    if (!inherited && launch.rank == 0 && inherit(&begun) && begun.head)
+        identity->unused = begun.name;
     identity->connected = connected;
     identity->with_mpi = peers && !identity->child;
     identity->child |= inherited && !identity->head && !peers && is_worker();

@@ -23,6 +23,7 @@ struct iot_identity {
     int size;  /* 0 when unknown */
     int place; /* the launcher's rank, which MPI may have reordered; -1 if `connected` */
     struct iot_run_name name;
+    struct iot_run_name unused; /* one that `iotimes run` began with this process; or empty */
     char host[256];
     char output[2 * PATH_MAX]; /* the folder of all runs, from the root */
     int64_t clock_offset;      /* in nanoseconds, to rank 0, if `connected` */

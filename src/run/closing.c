@@ -23,7 +23,7 @@
 
 enum { PATIENCE_MS = 60000 };
 
-static const char *_Atomic unseen_text = "called no shared HDF5 library, and no MPI";
+static const char *_Atomic unseen_text = "called no shared HDF5 library and no MPI, nor did its children";
 
 void iotimes_module_if_unseen(const char *text)
 {
@@ -120,7 +120,7 @@ static bool conclude(struct iot_keeper *keeper, struct iot_tally *tally)
     if (!write_summary(keeper, tally))
         return false;
     const char *text = unseen_text;
-    if (all.complete && !(all.flags & IOT_RANK_RECORDED) && text)
+    if (all.complete && !(all.flags & IOT_RANK_RECORDED) && text && keeper->identity->under_run)
         iot_warn("nothing was traced: %s %s", program_invocation_short_name, text);
     if (all.complete)
         tidy_up(keeper);

@@ -162,6 +162,8 @@ static enum iot_pass_result pass(void)
         write_documents();
         iot_manifest_write(writer.folder, writer.identity, iot_format_dropped(), last);
     }
+    if (last && writer.identity->unused.id[0])
+        iot_folder_withdraw(writer.identity->output, &writer.identity->unused);
     if (!last)
         iot_member_tend(saving);
     else if (iot_member_leave(writer.ending, writer.summed))

@@ -17,7 +17,11 @@ struct collection {
 static void add_span(const struct collection *collection, struct iot_spans *to,
                      struct iot_span span)
 {
-    span = iot_span_cut(span, collection->start, collection->end);
+    /* An exit may have interrupted the thread while it added this span, or the one before. */
+    uint64_t after = to->count ? to->list[to->count - 1].end + collection->offset : 0;
+    if (span.end < span.start || span.end < after)
+        return;
+    span = iot_span_cut(span, iot_max(collection->start, after), collection->end);
     span.start -= collection->offset;
     span.end -= collection->offset;
     iot_spans_add(to, span);
@@ -100,7 +104,9 @@ static void add_thread(struct collection *collection, struct iot_thread *thread)
                          : collection->end;
     uint64_t since = activity->doing == IOT_IDLE ? until : iot_min(IOT_GET(activity->since), until);
     add_activity(collection, activity, iot_span_full(since, until), thread->main);
-    bool in_dump = activity->in_dump;
+    const struct iot_dumps *dumps = &activity->dumps;
+    bool in_dump = activity->in_dump &&
+                   !(dumps->count && dumps->list[dumps->count - 1].last > IOT_GET(activity->since));
     struct iot_dump open = {.end = collection->end,
                             .bytes = IOT_GET(output->dump_bytes),
                             .names = IOT_GET(output->names),

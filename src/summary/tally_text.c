@@ -255,14 +255,12 @@ static bool take_rank(struct reader *reader)
     return rises && rank.rank <= INT32_MAX && rank.ending <= IOT_DIED;
 }
 
-static bool take_span(struct reader *reader, struct iot_spans *spans)
+static void take_span(struct reader *reader, struct iot_spans *spans)
 {
     struct iot_span span = {0};
     take_members(reader, &span, span_members);
-    if (span.start > span.end || (spans->count && span.start < spans->list[spans->count - 1].end))
-        return false;
-    iot_spans_add(spans, span);
-    return true;
+    if (span.start <= span.end && (!spans->count || span.start >= spans->list[spans->count - 1].end))
+        iot_spans_add(spans, span);
 }
 
 static bool take_line(struct reader *reader)
@@ -271,7 +269,7 @@ static bool take_line(struct reader *reader)
     const char *word = next_field(reader);
     for (size_t i = 0; i < IOT_JOB_SPANS; i++)
         if (strcmp(word, span_words[i]) == 0)
-            return take_span(reader, &job->spans[i]);
+            take_span(reader, &job->spans[i]);
     if (strcmp(word, "own") == 0 || strcmp(word, "total") == 0)
         return take_total(reader, word[0] == 'o');
     if (strcmp(word, "name") == 0 || strcmp(word, "rest") == 0)

@@ -60,10 +60,9 @@ faulty_job init flush stall=write,400 dumps=3 exit-after=200 lone-summary sleep=
 ends "inside a summary"
 if have mpi; then
     for call in summary finalize; do
-        mpi_job 2 MPI_Init mpi-init dumps=3 1:sleep=60000 0:exit-after=300 $call
-        is "inside a $call that waits for another rank: rank 0 leaves its own totals and its end" \
-            "$(audit) $(total field,E,flush) $(grep -c '"exited"' $folder/run.json)" \
-            "events=21 dropped=0 finished 3,9000,1 1"
+        mpi_job 2 MPI_Init mpi-init dumps=3 1:sleep=60000 0:exit-after=1000 $call
+        is "inside a $call that waits for another rank: rank 0 ends its trace, and leaves the node's totals" \
+            "$(audit) $(figures summary_ranks bytes)" "events=21 dropped=0 finished 2 18000"
     done
 else
     skip "inside a call that waits for another rank" "needs mpi"

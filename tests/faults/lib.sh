@@ -85,3 +85,10 @@ last_event() {
 have_files() {
     [ "$IOT_N" -lt 0 ] || [ "$IOT_N" -ge "$1" ]
 }
+
+# figures KEY... prints those values of the latest run's report.
+figures() {
+    for key; do
+        iotimes report --format json | sed -n "s/^ *\"$key\": *\([^,]*\),\$/\1/p" | head -n 1
+    done | xargs
+}

@@ -75,20 +75,25 @@ if have mpi; then
     # MPI_Finalize runs its callbacks newest first.
     mpi_job 2 MPI_Init inside-finalize=barrier inside-finalize=dumps=4 mpi-init \
         inside-finalize=barrier inside-finalize=dumps=2 dumps=1 MPI_Finalize
-    is_whole "a library that writes inside MPI_Finalize is recorded if it was started later" \
-        21 6,18000,2
+    is_whole "a library that writes inside MPI_Finalize is recorded, whenever it was started" \
+        49 14,42000,2
+    # Each rank's barrier would meet the other's iotimes, if that waited in its place.
+    IOT_TIMEOUT=30 mpi_job 2 MPI_Init 0:inside-finalize=barrier mpi-init 1:inside-finalize=barrier dumps=1 \
+        MPI_Finalize
+    is_whole "its callback may come first on one rank and last on another" 7 2,6000,2
+    for rank in 0 1 2; do
+        IOT_TIMEOUT=30 mpi_job 3 MPI_Init mpi-init dumps=1 $rank:finalize MPI_Finalize
+        is_whole "rank $rank alone may call iotimes_finalize before MPI_Finalize" 7 3,9000,3
+    done
 fi
 
 if have mpi && have hdf5 && [ -f "$IOT_BUILD/.libs/libiotimes-preload-hdf5.so" ]; then
     for order in "" hdf5-first; do
-        # The write inside MPI_Finalize comes after the end of the run if HDF5 was started first.
-        writes=4,256,2
-        [ -z "$order" ] || writes=2,128,2
         rm -rf iotimes-out
         run mpi_run 2 "$IOT_BUILD/tools/iotimes" run "$programs/unclosed" $order
         like "HDF5 may write and close its files inside MPI_Finalize ${order:+($order)}" \
             "$status $(warnings) $(audit) $(total dataset,/values,flush)" \
-            "^0 0 events=[0-9]+ dropped=0 finished $writes\$"
+            "^0 0 events=[0-9]+ dropped=0 finished 4,256,2\$"
     done
 fi
 

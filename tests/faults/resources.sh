@@ -101,7 +101,7 @@ if have mpi; then
     like "only the rank that writes a file warns" "$(warnings) $stderr" \
         '^1 iotimes: rank 2: cannot create .*trace\.2\.txt: No space'
     is "and it still joins the collectives" "$status $(total field,E,flush)" "0 8,24000,4"
-    mpi_job 3 MPI_Init 0:fail=mkdir,EROFS 1:fail=thread,EAGAIN mpi-init dumps=2 MPI_Finalize
+    mpi_job 3 MPI_Init 0:fail=mkdir,EROFS 0:fail=open,EROFS 1:fail=thread,EAGAIN mpi-init dumps=2 MPI_Finalize
     is "the job also finishes when rank 0 can write nothing" "$status $(echo "$stderr" | grep -c 'rank 0')" "0 1"
     with IOTIMES_RANKS=slowest IOTIMES_PER_RANK=1 mpi_job 4 MPI_Init 2:no-memory=1 mpi-init dumps=2 \
         summary MPI_Finalize

@@ -28,6 +28,7 @@ struct cost {
 
 static struct mailbox mailboxes[LARGEST];
 static struct cost cost;
+static int rolls_due; /* the next so many messages answer the call of the roll */
 static struct {
     uint64_t work, received;
 } own;
@@ -83,6 +84,11 @@ static bool collect(struct iot_peers *peers, int from, void *data, size_t size)
     (void)peers;
     struct mailbox *box = &mailboxes[from];
     own.received++;
+    if (rolls_due) {
+        rolls_due--;
+        *(struct iot_roll *)data = (struct iot_roll){from < LARGEST - from ? from : LARGEST - from, 0};
+        return true;
+    }
     if (!box->bytes.data) {
         cost.messages++;
         cost.bytes += size;
@@ -187,9 +193,10 @@ static void check_shared_names(void)
     iot_text_free(&result);
 
     own.received = 0;
+    rolls_due = 17;
     iotimes_finalize();
-    is_int(own.received, 3 * 17,
-           "rank 0 hears from 17 ranks: of their totals, and that they have no spans");
+    is_int(own.received, 4 * 17,
+           "rank 0 hears from 17 ranks: that they are there, of their totals, and that they have no spans");
     ok(iot_text_load(&result, "iotimes-out/latest/summary.csv"), "and writes the summary");
     like(iot_text_string(&result), "^run,,total,100000,[0-9]+,100000,", "which covers every rank");
     like(iot_text_string(&result),

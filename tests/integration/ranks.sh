@@ -38,13 +38,13 @@ if [ "$IOT_MPI_FAMILY" = mpich ]; then
 else
     skip "node, on several" "only MPICH simulates nodes"
 fi
-chooses "without collective calls, node falls back to first" '0 1 2 3' 1 IOTIMES_RANKS=node IOTIMES_COLLECTIVE=0
+chooses "without collective calls, node goes by the host" 0 0 IOTIMES_RANKS=node IOTIMES_COLLECTIVE=0
 
 dump='init; iteration_begin 1; iteration_end'
 chooses "without MPI calls, the launcher's ranks share a folder" '0 1 3 4' 0 IOTIMES_RANKS=spread
 
 drive_ranks 4 IOTIMES_COLLECTIVE=0 '@0 mpi_init; @2 mpi_init; iteration_begin 1; @0 mpi_summary; @0 finalize'
-is "with collectives off, only some ranks need to call" "$(traced) $(summary run,,total ranks)" '0 1 2 3 1'
+is "with collectives off, only some ranks need to call" "$(traced) $(summary run,,total ranks)" '0 1 2 3 4'
 
 drive_ranks 4 'mpi_init 2; @3 region_begin mine; @3 region_end mine'
 members=$(for folder in iotimes-out/2*; do

@@ -82,7 +82,8 @@ is "arguments arrive as they were" "$stdout" '<--level><><a b><*>'
 is "so does standard input" "$(echo text | "$iotimes" run cat 2>/dev/null)" text
 traced sh -c 'ls | cat; exit 7'
 is "the exit status is the program's" "$status" 7
-is "a shell and its children leave no files" "$status $(existing iotimes-out)" "7 none"
+is "a run in which nothing was seen has its folder" "$status $(runs) $(cd iotimes-out/latest && echo .[!.]* *)" \
+    "7 1 .[!.]* run.json summary.csv"
 traced cat /proc/self/maps
 like "a program loads the module" "$stdout" libiotimes-preload-hdf5
 unlike "but neither MPI nor HDF5" "$stdout" '/lib(mpi|hdf5|iotimes-mpi)'
@@ -106,7 +107,8 @@ fi
 printf '%s\n' 'int iotimes_init(void);' 'int main(void) { return iotimes_init(); }' >own.c
 if $IOT_CC -pthread -o own own.c "$IOT_BUILD/.libs/libiotimes.a" -ldl -lm 2>compile.log; then
     traced ./own
-    like "a static copy of the core stays the only one at work" "$(runs) $(told)" '^1 0 .* linked statically with libiotimes'
+    like "a static copy of the core stays the only one at work" "$(existing iotimes-out/latest/trace.0.txt) $(told)" \
+        '^iotimes-out/latest/trace.0.txt 0 .* linked statically with libiotimes'
 else
     skip "a static copy of the core stays the only one at work" "needs static libraries"
 fi
@@ -116,7 +118,7 @@ echo 'const char *iotimes_version(void) { return ""; } int iotimes_init(void) { 
 $IOT_CC -shared -fPIC "-Wl,-soname,$soname" -o "$soname" off.c
 $IOT_CC -o own own.c "./$soname" "-Wl,-rpath,$PWD"
 traced ./own
-like "a program with a compiled-out core runs" "$(runs) $(told)" '^0 0 .* compiled out'
+like "a program with a compiled-out core runs" "$(runs) $(told)" '^1 0 .* compiled out'
 
 echo 'int MPI_Initialized(int *flag) { return *flag = 0; }' >stub.c
 $IOT_CC -shared -fPIC -o libstub.so stub.c

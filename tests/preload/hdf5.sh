@@ -68,8 +68,8 @@ is "the run is where the command was given, wherever the program goes" "$(ls cas
     "fields_000050.h5 B 800"
 
 traced "$serial" others
-is "a thread's writes count, and a forked child's do not" "$(runs) $(existing child.h5) $(moved flush | xargs)" \
-    "1 child.h5 /main 800 /threaded 800"
+is "a thread's writes count, and so do a forked child's" "$(runs) $(existing child.h5) $(moved flush | xargs)" \
+    "1 child.h5 /child 800 /main 800 /threaded 800"
 unlike "no dump is left unfinished" "$(answer "$iotimes" report)" incomplete
 
 traced --flush-ms 0 "$serial" killed
@@ -101,7 +101,7 @@ fi
 if have h5cc && h5cc -noshlib -D_GNU_SOURCE -pthread -o static "$IOT_SRC/tests/preload/serial.c" >compile.log 2>&1; then
     traced sh -c './static own-file; true'
     like "HDF5 that is linked statically is named as the reason" "$(runs) $(told)" \
-        '^0 0 static has HDF5 linked statically'
+        '^1 0 static has HDF5 linked statically'
 else
     skip "HDF5 that is linked statically is named as the reason" "needs h5cc and a static HDF5"
 fi

@@ -75,7 +75,7 @@ like "the report names that rank" "$("$iotimes" report --format json | tr -d ' \
 
 for option in --no-mpi --no-collectives; do
     traced_job 2 $option "$programs/parallel"
-    is "with $option there is one run, with rank 0's summary" "$(told) $(runs) $(total run,,total ranks)" "0 1 1"
+    is "with $option there is one run, with a summary of all ranks" "$(told) $(runs) $(total run,,total ranks)" "0 1 2"
 done
 
 traced_job 2 "$programs/linked"

@@ -47,10 +47,8 @@ if [ "$IOT_MPI_FAMILY" = openmpi ]; then other=mpich; else other=openmpi; fi
 if have mpi && have "mpiexec.$other" && have "mpicc.$other" && pkg-config --exists "hdf5-$other" &&
     "mpicc.$other" -o parallel "$IOT_SRC/tests/preload/parallel.c" $(pkg-config --cflags --libs "hdf5-$other"); then
     IOT_MPIEXEC=mpiexec.$other traced_job 2 sh -c './parallel; true'
-    like "a job on $other runs, and is told once what it lacks" "$(told)" \
-        "^0 the program's MPI \(.*\) is not the one .* MPI time is not"
-    is "it has one run, without MPI time" \
-        "$(echo "$stderr" | grep -c ^iotimes:) $(runs) $(grep -c ^mpi $latest/summary.csv)" "1 1 0"
+    is "a job on $other has one run, with every rank's MPI time" \
+        "$(told) $(runs) $(total run,,total ranks) $(total mpi,total,total ranks)" "0 1 2 2"
     is "and its HDF5 trace" "$(events | grep -c 'flush: 80 bytes') $(events | grep -c '^Not collective: type')" "2 2"
     [ "$IOT_N" = 1 ] || is "from every rank" "$(events 1 | grep -c 'flush: 80 bytes')" 2
 else

@@ -27,7 +27,7 @@ END
 )"
 ln -s "$fixture" first
 is "the diff's keys" "$(top_keys diff first)" "format runs measures slower"
-is "the status's keys" "$(top_keys status)" "format run ended groups first_difference"
+is "the status's keys" "$(top_keys status)" "format run ended alive groups first_difference"
 
 extremes=min_ms,min_rank,max_ms,max_rank
 phases=ms,open_ms,setup_ms,prepare_ms,flush_ms,other_ms,close_ms,bytes,mb_per_s
@@ -44,5 +44,5 @@ columns category,calls,mean_ms,$extremes,mean_in_flush_ms report --by mpi
 columns rank,category,ms,calls report --mpi counts
 columns counter,calls,bytes,ranks,unavailable report --by gpu
 columns path,ranks,kind,name,phase,per,count,ms,difference_ms,change diff first
-columns rank_list,ranks,iteration,kind,name,part,phase,writes,min_ms,max_ms status
+columns rank_list,ranks,iteration,kind,name,part,phase,writes,min_ms,max_ms,mpi,died status
 done_testing

@@ -77,7 +77,7 @@ step 50 of 100
 END
 is "stall lines are read through launchers' labels, the latest of each rank" \
     "$(iotimes status --format csv job.log | sed 1d | paste -s -d'|' -)" \
-    "4,1,50,species,e,0,flush,4,31500,31500|5,1,50,field,a rank=9${tab}b,1,prepare,1,30000,30000"
+    "4,1,50,species,e,0,flush,4,31500,31500,,0|5,1,50,field,a rank=9${tab}b,1,prepare,1,30000,30000,,0"
 like "they join the traces' groups" "$(iotimes status hung job.log)" '^  ranks 0-1,3-4 \(4\)$'
 echo 'step 50 of 100' >quiet.log
 refused "a log without any is refused" 1 'neither a trace nor a stall line' status quiet.log

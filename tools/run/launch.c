@@ -4,7 +4,9 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/warn.h"
@@ -21,8 +23,14 @@ static void begin_run(const char *module, char *const *command, bool watched)
     const char *(*announce)(char *const *, bool) = NULL;
     void *library = dlopen(module, RTLD_LAZY);
     *(void **)&announce = library ? dlsym(library, "iotimes_module_announce") : NULL;
+    /* With its first thread glibc takes over a signal, which sigaction() does not let us save. */
+    enum { THREAD_SIGNAL = 33 };
+    unsigned long action[8] = {0};
+    bool saved = syscall(SYS_rt_sigaction, THREAD_SIGNAL, NULL, action, NSIG / 8) == 0;
     if (announce)
         set_variable(IOT_RUN_VARIABLE, "%s", announce(command, watched));
+    if (saved)
+        syscall(SYS_rt_sigaction, THREAD_SIGNAL, action, NULL, NSIG / 8);
 }
 
 int launch(char **words)

@@ -24,10 +24,11 @@ function read_nodes(path,    key, name, i) {
 }
 
 function open_places() {
-    if (Nodes["job"] == "")
-        return 0
+    if (View != "status" || Nodes["job"] == "")
+        return "nothing"
     open_input(Companion["places"])
-    return next_line()
+    next_line()
+    return "places"
 }
 
 function next_place(    field) {

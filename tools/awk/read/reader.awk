@@ -1,10 +1,10 @@
 # The reader's one way out: next_record(). records.awk lists the records.
 #
 # They come in this order: "inputs" once the files have been looked at, then the traces' by rising
-# rank, then the rows of summary.csv and of ranks.csv.
+# rank, then the rows of summary.csv and of ranks.csv, and for status the ranks' places.
 #
 # Globals
-#   Reading   what is being read: "" at first, then "trace", "summary", "ranks" and "nothing"
+#   Reading   what is being read: "" at first, then "trace", "summary", "ranks", "places" and "nothing"
 #   Opened    how many traces have been opened
 #   Lent      true if the model has a piece, which is taken back at its next call
 
@@ -33,10 +33,10 @@ function read_on() {
         Reading = "next trace"
     } else if (Reading == "next trace")
         Reading = Opened < Traces ? open_next_trace() : open_companions()
-    else if (Reading == "summary" ? next_summary_row() : next_ranks_row())
+    else if (Reading == "summary" ? next_summary_row() : Reading == "ranks" ? next_ranks_row() : next_place())
         send(new_record(Reading "-row"))
     else
-        Reading = Reading == "summary" ? open_ranks_if_needed() : "nothing"
+        Reading = Reading == "summary" ? open_ranks_if_needed() : Reading == "ranks" ? open_places() : "nothing"
 }
 
 function open_next_trace(    i) {
@@ -60,7 +60,7 @@ function open_companions() {
 function open_ranks_if_needed() {
     if (!("ranks" in Companion) || Ranges["iteration"] ||
         (Option["mpi"] == "summary" && Traces && Layout["ranks"] <= TracedRanks))
-        return "nothing"
+        return open_places()
     open_ranks(Companion["ranks"])
     return "ranks"
 }

@@ -32,8 +32,8 @@ function records_init() {
 
     record_type("session", "ended")
     record_type("rank", "main_thread between_ms")
-    # The row itself is in Csv[].
-    record_type("inputs summary-row ranks-row", "")
+    # The row itself is in Csv[] or Standing[].
+    record_type("inputs summary-row ranks-row places-row", "")
 
     # For the views that want detail. A trace ends in each thread's "open-interval". One that
     # stands for several "calls" has the number of its "fold", and "in_turn" if that keeps their order.

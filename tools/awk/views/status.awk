@@ -11,7 +11,7 @@
 #   Alike    (group, what) -> of ranks in the same place: the first "rank", their "list", the "least"
 #            and "most" time, how many were "logged"; there are "count", and AlikeSize has their sizes
 
-function read_states(    type) {
+function read_states(order,    type) {
     sequences_init()
     while ((type = next_for_view()) != "") {
         if (type == "interval" || type == "open-interval") {
@@ -23,6 +23,8 @@ function read_states(    type) {
             note_open_interval()
         else if (type == "trace-end")
             end_state(Record["rank"], Record["ended"])
+        else if (type == "places-row")
+            group_place(order)
         else if (type == "gap")
             follow_gap()
         else if (type == "stall") {
@@ -99,12 +101,11 @@ function put_state(rank, source, phase, iteration, kind, name, part, writes, ms)
 }
 
 function status_view(    order, i, rank) {
-    read_states()
+    read_states(order)
     if (!States && Run["state"] == "" && Nodes["job"] == "" && !("summary" in Companion))
         fail(File ":1: there is neither a trace nor a stall line in this file" \
              (Ranges["rank"] ? " for those ranks" : ""))
-    sort_indexes(StateRank, States + 0, order)
-    group_ranks(order)
+    group_below(order, 1e18)
     sort_indexes(AlikeSize, Alike["count"] + 0, order)
     if (Format == "json") {
         member("run", data_value(Run["id"] "", "text"))
@@ -121,20 +122,22 @@ function status_view(    order, i, rank) {
     }
 }
 
-# Both the places and the other states come by rising rank.
-function group_ranks(order,    i, rank, has_place, known) {
-    i = 1
-    for (has_place = open_places() && next_place(); has_place || i <= States; ) {
-        known = i <= States && (!has_place || StateRank[order[i]] + 0 <= Standing["rank"])
-        rank = known ? StateRank[order[i++]] : Standing["rank"]
-        if (has_place && rank == Standing["rank"]) {
-            if (in_ranges("rank", rank))
-                take_place(rank, known)
-            has_place = next_place()
-        }
-        if ((rank, "source") in State && Alike[add_to_group(rank), "rank"] != rank)
-            forget_state(rank)
-    }
+# Groups the ranks below that one which have only a trace or a stall line. Lists need rising ranks.
+function group_below(order, limit) {
+    if (!State["sorted"]++)
+        sort_indexes(StateRank, States + 0, order)
+    for (; State["grouped"] < States && StateRank[order[State["grouped"] + 1]] + 0 < limit; State["grouped"]++)
+        add_to_group(StateRank[order[State["grouped"] + 1]])
+}
+
+function group_place(order,    rank, known) {
+    if (!in_ranges("rank", rank = Standing["rank"]))
+        return
+    group_below(order, rank)
+    State["grouped"] += known = (rank, "source") in State
+    take_place(rank, known)
+    if (Alike[add_to_group(rank), "rank"] != rank)
+        forget_state(rank)
 }
 
 # Whether a rank that has been somewhere for so long may have gone on since its node's last file.
