@@ -3,14 +3,16 @@ FAULT_TESTS = tests/faults/killed.sh tests/faults/pressure.sh tests/faults/resou
     tests/faults/forks.sh tests/faults/order.sh tests/faults/folders.sh tests/faults/clocks.sh \
     tests/faults/stalls.sh tests/faults/many-ranks.sh tests/faults/property.sh \
     tests/faults/fuzzed.sh tests/faults/scale.sh tests/faults/interrupted.sh \
-    tests/faults/schedules.sh tests/faults/handlers.sh tests/faults/space.sh
+    tests/faults/schedules.sh tests/faults/handlers.sh tests/faults/space.sh \
+    tests/faults/nodes.sh tests/faults/launchers.sh tests/faults/children.sh \
+    tests/faults/many-nodes.sh
 TESTS += $(FAULT_TESTS)
 EXTRA_DIST += $(FAULT_TESTS) tests/faults/lib.sh tests/faults/audit.awk tests/faults/agree.awk \
     tests/faults/fuzz_settings.txt tests/faults/fuzz_summary.txt
 
 if ENABLED
 FAULT_WRAPS = -Wl,--wrap=mkdir,--wrap=openat,--wrap=write,--wrap=close,--wrap=statvfs \
-    -Wl,--wrap=readlink,--wrap=pthread_create,--wrap=clock_gettime \
+    -Wl,--wrap=readlink,--wrap=pthread_create,--wrap=clock_gettime,--wrap=gethostname \
     -Wl,--wrap=iot_alloc,--wrap=iot_grow,--wrap=iot_free
 
 check_LTLIBRARIES += tests/faults/libjob.la
@@ -53,6 +55,10 @@ check_PROGRAMS += tests/faults/scale
 tests_faults_scale_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_faults_scale_LDFLAGS = -Wl,--wrap=iot_grow,--wrap=iot_free
 tests_faults_scale_LDADD = $(TAP_LIBS) libiot-core.la
+
+check_PROGRAMS += tests/faults/many-nodes
+tests_faults_many_nodes_SOURCES = tests/faults/many_nodes.c
+tests_faults_many_nodes_LDADD = libiot-core.la
 
 check_PROGRAMS += tests/faults/fuzz-settings tests/faults/fuzz-summary
 tests_faults_fuzz_settings_SOURCES = tests/faults/fuzz_settings.c tests/faults/fuzz_replay.c \

@@ -2,11 +2,11 @@
 PRELOAD_TESTS = tests/preload/command.sh tests/preload/hdf5.sh tests/preload/bytes.sh \
     tests/preload/closes.sh tests/preload/dumps.sh tests/preload/harmless.sh \
     tests/preload/modern.sh tests/preload/mpi.sh tests/preload/real.sh
-PRELOAD_TESTS += tests/preload/mpirun.sh tests/preload/spawn.sh
+PRELOAD_TESTS += tests/preload/mpirun.sh tests/preload/spawn.sh tests/preload/family.sh
 TESTS += $(PRELOAD_TESTS)
 EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk tests/preload/spy.c \
     tests/preload/output.h tests/preload/loader.c tests/preload/weak.c tests/preload/modern.c \
-    tests/preload/held.py tests/preload/write.py tests/bench/wrappers.sh
+    tests/preload/held.py tests/preload/workers.py tests/preload/write.py tests/bench/wrappers.sh
 
 UNEDITED_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS)
 UNEDITED_LIBS = $(HDF5_LIBS) $(MPI_LIBS)

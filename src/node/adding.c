@@ -1,4 +1,4 @@
-/* A rank's processes are added up first, in the order in which they began, and then the ranks. */
+/* A rank's processes are added up first, in the order in which they ended, and then the ranks. */
 #include "node/adding.h"
 
 #include "core/sort.h"
@@ -17,7 +17,7 @@ static int in_order(const void *left, const void *right)
     int order = iot_compare((unsigned)one->rank, (unsigned)other->rank);
     if (!order)
         order = iot_compare(one->use == IOT_SEAT_ROOT, other->use == IOT_SEAT_ROOT);
-    return order ? order : iot_compare(one->start, other->start);
+    return order ? order : iot_compare(one->end - 1, other->end - 1); /* the living come last */
 }
 
 /* With a rank, only its recorders that have ended. A seat that has died is marked so first. */
@@ -45,7 +45,7 @@ static size_t copy_seats(struct iot_text *list, struct iot_board *board, int ran
 static struct iot_tally bare_tally(const struct iot_seat *seat, int64_t clock_offset)
 {
     uint64_t start = seat->start - (uint64_t)clock_offset;
-    uint64_t length = iot_excess(seat->end, seat->start);
+    uint64_t length = seat->ending == IOT_DIED ? 0 : iot_excess(seat->end, seat->start);
     struct iot_tally tally = {.job.facts = {1, start, start + length, 0, 0}};
     struct iot_rank rank = {(uint64_t)seat->rank, .times = {length}};
     iot_text_add(&tally.ranks, &rank, sizeof rank);

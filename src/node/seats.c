@@ -111,6 +111,7 @@ bool iot_board_is_alive(struct iot_board *board, struct iot_seat *seat)
         return false;
     if (iot_proc_is_alive(seat->pid, seat->thread, seat->born))
         return true;
+    seat->end = iot_clock_system();
     seat->ending = IOT_DIED;
     board->changes++;
     return false;

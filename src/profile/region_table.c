@@ -115,8 +115,8 @@ bool iot_table_regions(struct iot_text *out, const struct iot_snapshot *snapshot
         whole = iot_snapshot_find(snapshot, IOT_KIND_RUN, "", IOT_RUN_TOTAL);
 
     iot_text_printf(out, "%s (shares of ", title ? title : "Regions");
-    root = rooted ? root : "the run";
-    iot_text_escaped(out, root, strlen(root));
+    const char *base = rooted ? root : "the run";
+    iot_text_escaped(out, base, strlen(base));
     iot_text_put(out, ")\n");
     iot_table_header(out,
                      (const char *[]){"calls", "total ms", "self ms", "share", "region", NULL});

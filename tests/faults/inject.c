@@ -46,6 +46,7 @@ static atomic_size_t allocated;
 static atomic_long first_failure = LONG_MAX;
 static atomic_long last_failure = LONG_MAX;
 static atomic_long clock_shift_s;
+static long node = -1;
 static atomic_long free_bytes = -1;
 
 /* Applies the operation's fault. False, with errno set, when it is to fail. Like libc at its worst,
@@ -152,6 +153,11 @@ WRAP(int, clock_gettime, (clockid_t clock, struct timespec *now))
     return result;
 }
 
+WRAP(int, gethostname, (char *name, size_t size))
+{
+    return node < 0 ? real_gethostname(name, size) : snprintf(name, size, "n%ld", node) < 0;
+}
+
 /* The operation that `value` starts with. */
 static enum operation operation_of(const char *value)
 {
@@ -249,6 +255,12 @@ static void shift_clock(const char *value)
     clock_shift_s += job_number(value);
 }
 
+/* RANKS: so many share each host. */
+static void spread_over_nodes(const char *value)
+{
+    node = job_rank / job_number(value);
+}
+
 static void describe_output(const char *path)
 {
     iotimes_module_describe_output(path);
@@ -273,6 +285,7 @@ const struct command inject_commands[] = {
     {"print-heap", print_heap},
     {"free-space", free_space},
     {"shift-clock", shift_clock},
+    {"per-node", spread_over_nodes},
     {"describe-output", describe_output},
     {"lone-summary", summarise_alone},
     {0},

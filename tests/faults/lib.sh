@@ -92,3 +92,23 @@ figures() {
         iotimes report --format json | sed -n "s/^ *\"$key\": *\([^,]*\),\$/\1/p" | head -n 1
     done | xargs
 }
+
+# await DESCRIPTION COMMAND... passes once the command does, within a minute.
+await() {
+    description=$1 tries=600
+    shift
+    until "$@" 2>/dev/null || [ $((tries -= 1)) -eq 0 ]; do sleep 0.1; done
+    ok "$description" test "$tries" -gt 0
+}
+
+# says PATTERN COMMAND... tells whether the command's output, on one line, matches.
+says() {
+    pattern=$1
+    shift
+    "$@" | tr -s '\n ' ' ' | grep -Eq "$pattern"
+}
+
+# files lists the latest run's folder, with NODE for a node's name.
+files() {
+    find "$folder/" -mindepth 1 -maxdepth 1 | sed -e 's|.*/||' -e 's/node\..*\.txt/NODE/' | sort | xargs
+}

@@ -33,4 +33,18 @@ is "ranks.csv has every rank, in order" \
     "$(awk -F , '$3 == "signed" && $4 == "flush" { print $1 }' $folder/ranks.csv)" "$(seq 0 63)"
 like "the report tells how many ranks were traced" "$(iotimes report)" 'of 64 ranks'
 
+# Rank 45 is late for three dumps. Rank 53 never comes to the fourth, and then all are killed.
+unset MPIR_CVAR_NUM_CLIQUES MPIR_CVAR_CLIQUES_BY_BLOCK
+rm -rf iotimes-out
+IOTIMES_MAX_FILES=1 IOT_TIMEOUT=300 mpi_run 64 sh -c 'echo $$ >>pids; exec "$@"' sh "$programs/mpi-job" MPI_Init \
+    per-node=8 mpi-init barrier late=45 late=45 late=45 53:sleep=300000 enter-flush=B sleep=300000 >/dev/null 2>&1 &
+hung='rank 53 <- the odd one out in the program, since writing iteration 2,.* ranks 0-52,54-63 \(63\) in flush of field B'
+await "status names a hung rank that has no trace, while the job runs" says "The job is alive.* $hung" iotimes status
+xargs kill -KILL <pids 2>/dev/null
+wait
+await "and after SIGKILL" says "The job is dead.* $hung" iotimes status
+is "there is a file for each node" "$(files)" "NODE NODE NODE NODE NODE NODE NODE NODE run.json trace.0.txt"
+is "the report has every rank's bytes" "$(figures summary_ranks dumps bytes)" "64 3 $((64 * 3000 + 63 * 6000))"
+like "and names the late rank" "$(iotimes report --format json | tr -d ' \n')" '"id":"late-rank","rank":45,'
+
 done_testing

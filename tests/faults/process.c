@@ -79,6 +79,11 @@ static void crash(const char *value)
     *page = 1;
 }
 
+static void leave_at_once(const char *value)
+{
+    _exit((int)job_number(value));
+}
+
 static void kill_self(const char *value)
 {
     kill(getpid(), (int)job_number(value));
@@ -256,6 +261,7 @@ const struct command process_commands[] = {
     {"until", until},
     {"chdir", change_folder},
     {"exit", leave},
+    {"_exit", leave_at_once},
     {"pthread-exit", leave_main_thread},
     {"crash", crash},
     {"kill", kill_self},

@@ -106,7 +106,22 @@ static void sign(const char *value)
     iotimes_region_end(name);
 }
 
+/* RANK: a dump of 1000 bytes each, for whose collective write that rank is 400 ms late. */
+static void dump_with_late(const char *value)
+{
+    static uint64_t iteration;
+    iotimes_iteration_begin(iteration++);
+    iotimes_field_begin("late", 1000, 1);
+    if (job_rank == job_number(value))
+        job_sleep(400);
+    iotimes_component_flush(0);
+    MPI_Barrier(MPI_COMM_WORLD);
+    iotimes_component_end(0);
+    iotimes_iteration_end();
+}
+
 const struct command mpi_commands[] = {
+    {"late", dump_with_late},
     {"MPI_Init", start_mpi},
     {"MPI_Finalize", end_mpi},
     {"MPI_Abort", abort_mpi},

@@ -86,7 +86,8 @@ static bool collect(struct iot_peers *peers, int from, void *data, size_t size)
     own.received++;
     if (rolls_due) {
         rolls_due--;
-        *(struct iot_roll *)data = (struct iot_roll){from < LARGEST - from ? from : LARGEST - from, 0};
+        *(struct iot_roll *)data =
+            (struct iot_roll){from < LARGEST - from ? from : LARGEST - from, 0};
         return true;
     }
     if (!box->bytes.data) {
@@ -177,8 +178,8 @@ static void check_shared_names(void)
     describe("101 totals", 1024, middle);
     is_int(middle.work * 4, small.work * 10, "from 2^4 to 2^10 ranks, time grows by 10/4");
 
-    static struct iot_peers root = {0,    LARGEST, -1, NULL,   connect_peers,
-                                    post, collect, NULL, disconnect_peers};
+    static struct iot_peers root = {0,    LARGEST,         -1, NULL, connect_peers, post, collect,
+                                    NULL, disconnect_peers};
     cost = (struct cost){0};
     iotimes_module_start(&root);
     diag("the start: %" PRIu64 " messages of %" PRIu64 " bytes for each rank", cost.messages / 17,
@@ -196,7 +197,8 @@ static void check_shared_names(void)
     rolls_due = 17;
     iotimes_finalize();
     is_int(own.received, 4 * 17,
-           "rank 0 hears from 17 ranks: that they are there, of their totals, and that they have no spans");
+           "rank 0 hears from 17 ranks: that they are there, of their totals, and that they have "
+           "no spans");
     ok(iot_text_load(&result, "iotimes-out/latest/summary.csv"), "and writes the summary");
     like(iot_text_string(&result), "^run,,total,100000,[0-9]+,100000,", "which covers every rank");
     like(iot_text_string(&result),

@@ -21,6 +21,8 @@ under="traced by 1, level 2, in $odd"
 is "they get the modules, the spawner's settings and its rank" "$(children)" "0 ./spawn; $under|./spawn; $under"
 under="traced by 1, level -, in $PWD/iotimes-out"
 traced_job 2 ./spawn many ./spawn
+is "they count into the job's run, and not as ranks" \
+    "$(runs) $(total run,,total ranks) $(total job,,children calls) $("$iotimes" report | grep -c incomplete)" "1 2 2 0"
 is "so do those of several commands, with their own arguments" "$(children)" \
     "0 ./spawn <--level> <two words>; $under|./spawn; $under"
 
