@@ -18,7 +18,7 @@ extern "C" {
  * one run: a second call does nothing. */
 IOTIMES_API int iotimes_mpi_init(MPI_Comm comm);
 
-/** Rewrites the summary with the totals so far, for a job that may end at its time limit.
+/** Rewrites the summary with the totals so far.
  * Collective over the run's ranks. */
 IOTIMES_API int iotimes_mpi_summary(void);
 

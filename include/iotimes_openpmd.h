@@ -1,7 +1,7 @@
 /** @file
  * The output plugin: writes fields and particle species as openPMD 1.1.0 through parallel HDF5, a
- * file per iteration, and traces every phase. The summary covers all ranks if the program has
- * called iotimes_mpi_init(). The plugin also works when the tracer is compiled out.
+ * file per iteration, and traces every phase. The plugin also works when the tracer is compiled
+ * out.
  *
  * These rules hold for every call unless its comment says otherwise.
  *

@@ -39,13 +39,14 @@ const struct iot_setting iot_setting_table[] = {
      "How long the end of the run waits for a disk that makes no progress; for one that crawls, "
      "12 times that in all."},
     {"IOTIMES_LOG", "steps", iot_parse_choice, FIELD(log), "none, metadata, totals, steps",
-     "What rank 0 writes beside traces: nothing; run.json; its totals and summary.csv too; or "
+     "What is written beside traces: nothing; run.json; the nodes' files and summary.csv too; or "
      "steps.csv as well."},
     {"IOTIMES_PER_RANK", "0", iot_parse_switch, FIELD(per_rank), "0, 1",
-     "1 writes every rank's own totals to ranks.csv. Rank 0's memory then grows with the job."},
+     "1 writes every rank's own totals to ranks.csv. The memory of the rank that writes it then "
+     "grows with the job."},
     {"IOTIMES_COLLECTIVE", "1", iot_parse_switch, FIELD(collective), "0, 1",
-     "0 turns off all communication, for jobs where only some ranks use the library. The summary "
-     "then covers rank 0 alone."},
+     "0 keeps iotimes_mpi_init and slowest from communicating, for jobs where only some ranks use "
+     "the library."},
     {"IOTIMES_PRINT", "off", iot_parse_choice, FIELD(print), "off, stdout, stderr",
      "Where rank 0 prints its tables at the end of the run."},
     {"IOTIMES_GPU", "0", iot_parse_switch, FIELD(gpu), "0, 1",

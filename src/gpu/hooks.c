@@ -18,6 +18,7 @@
 
 static atomic_bool is_root;
 static atomic_bool began_late;
+static _Atomic pid_t injected_into;
 
 /* The name of the tool that the driver will load, or NULL. Compute Sanitizer gets in by a way of
  * its own, and checks nothing if CUPTI was there first. */
@@ -93,6 +94,7 @@ void iotimes_module_gpu_injected(void)
     if (!iot_settings.gpu || !iot_mode_is_on())
         return;
     iot_clock_start();
+    injected_into = getpid();
     begin_counting(true);
 }
 
@@ -132,7 +134,7 @@ void iot_gpu_wait(void)
 void iot_gpu_collect(bool last)
 {
     static atomic_bool ended;
-    if (iot_mode_forked() || atomic_load(&ended))
+    if ((iot_mode_forked() && injected_into != getpid()) || atomic_load(&ended))
         return;
     sigset_t previous;
     iot_signals_hold(&previous);
@@ -142,7 +144,7 @@ void iot_gpu_collect(bool last)
     } else {
         iot_cupti_flush();
     }
-    if (is_root) {
+    if (is_root && !iot_mode_forked()) {
         iot_gpu_complain();
         iot_gpu_describe(last);
     }

@@ -40,4 +40,11 @@ is "format-3: their parts" "$(table part 1-3,7,8 "$folder/trace.0.txt" | sorted)
     'dataset,/u,0,1496,11968 dataset,/v,0,1504,12032 species,e,position/x,1000,8000'
 is "format-3: the summary" "$(members 'bytes read_bytes' "$folder")" "65600 128000"
 like "format-3: the stop" "$(iotimes report "$folder" | tr -s '\n ' ' ')" 'The traces stop early on rank 1,'
+
+# The node files of a killed job, in which rank 5 of 6 has not come to the third write.
+folder=$IOT_SRC/tests/report/nodes-1
+is "nodes-1: every rank" "$(members 'summary_ranks traced_ranks dumps bytes' "$folder")" "6 0 2 48000"
+like "nodes-1: the late one" "$(iotimes report --format json "$folder" | tr -d ' \n')" '"id":"late-rank","rank":5,'
+is "nodes-1: their places" "$(iotimes status --format csv "$folder" | sed 1d | cut -d, -f1,5,7,8 | xargs)" \
+    "5,,between,2 0-4,/B,flush,3"
 done_testing
