@@ -30,13 +30,14 @@ struct nodes {
     size_t count;
     size_t unread;
     enum life life;
+    bool interrupted;
     uint64_t written;
     uint64_t period;
 };
 
 /* Process ids tell on the node itself, and the keeper's lock elsewhere. A script that has no
  * program running has no keeper either. */
-static enum life judge(const struct nodes *nodes, struct iot_node_file *file)
+static enum life judge(struct nodes *nodes, struct iot_node_file *file)
 {
     bool here = file->facts.domain == nodes->domain;
     bool sees_locks = nodes->has_locks && !file->is_copy;
@@ -54,9 +55,10 @@ static enum life judge(const struct nodes *nodes, struct iot_node_file *file)
             own = ALIVE;
         if (own == DEAD || own == ENDED)
             rank->pid = 0;
+        nodes->interrupted |= rank->ending == IOT_INTERRUPTED;
         if (own == DEAD)
             rank->ending = IOT_DIED;
-        life = iot_max(life, iot_max(own, rank->ending == IOT_DIED ? DEAD : ENDED));
+        life = iot_max(life, iot_max(own, rank->ending >= IOT_INTERRUPTED ? DEAD : ENDED));
     }
     return life;
 }
@@ -96,11 +98,17 @@ static void put_optional(struct iot_text *out, uint64_t successor)
         iot_text_number(out, successor - 1);
 }
 
-static void put_place(struct iot_text *out, const struct iot_rank *rank)
+/* Those that merely exited when the job was killed were ended by a handler, wherever they were. */
+static bool has_died(const struct nodes *nodes, const struct iot_rank *rank)
+{
+    return rank->ending >= (nodes->interrupted ? IOT_EXITED : IOT_INTERRUPTED);
+}
+
+static void put_place(struct iot_text *out, const struct nodes *nodes, const struct iot_rank *rank)
 {
     const struct iot_position *at = &rank->position;
     const char *state = rank->pid && rank->flags & IOT_RANK_BUSY ? "running"
-                        : rank->ending == IOT_DIED               ? "died"
+                        : has_died(nodes, rank)                  ? "died"
                         : rank->pid                              ? "idle"
                                                                  : "ended";
     iot_text_printf(out, "%" PRIu64 "\t%s\t%s\t%s", rank->rank, state, at->phase, at->kind);
@@ -120,8 +128,8 @@ static void put_places(struct iot_text *out, const struct nodes *nodes,
     size_t deaths = 0;
     uint64_t first = 0;
     for (size_t i = iot_tally_count(tally); i-- > 0;) {
-        deaths += ranks[i].ending == IOT_DIED;
-        first = ranks[i].ending == IOT_DIED ? ranks[i].rank : first;
+        deaths += has_died(nodes, &ranks[i]);
+        first = has_died(nodes, &ranks[i]) ? ranks[i].rank : first;
     }
     iot_text_printf(out,
                     "# iotimes places job=%s newer=%d size=%" PRIu64 " deaths=%zu died=%" PRIu64
@@ -129,7 +137,7 @@ static void put_places(struct iot_text *out, const struct nodes *nodes,
                     lives[nodes->life], newer, iot_tally_size(tally), deaths, first,
                     nodes->written / IOT_NS_PER_MS, nodes->period / IOT_NS_PER_MS);
     for (size_t i = 0; i < iot_tally_count(tally); i++)
-        put_place(out, &ranks[i]);
+        put_place(out, nodes, &ranks[i]);
 }
 
 /* Frees the text. */

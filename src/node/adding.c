@@ -63,7 +63,7 @@ static void describe(struct iot_rank *rank, const struct iot_seat *seat, bool ro
     rank->flags |= seat->flags | (alive && !is_root ? IOT_RANK_BUSY : 0);
     rank->pid = alive ? (uint64_t)seat->pid : 0;
     rank->born = alive ? seat->born : 0;
-    if (seat->ending == IOT_DIED ? !is_root && (seat->essential || root_died) : seat->leads)
+    if (seat->ending >= IOT_INTERRUPTED ? !is_root && (seat->essential || root_died) : seat->leads)
         rank->ending = iot_max(rank->ending, seat->ending);
 }
 

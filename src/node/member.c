@@ -412,7 +412,7 @@ bool iot_member_leave(enum iot_ending ending, bool summed)
     struct company company = give_up_seats(ending, summed);
     pthread_mutex_unlock(&handing.lock);
     /* A launcher kills the other ranks when one exits before MPI_Finalize. */
-    bool fatal = ending == IOT_EXITED && keeper.identity->with_mpi;
+    bool fatal = ending >= IOT_EXITED && keeper.identity->with_mpi;
     if (sharing && company.waiting && (!company.recording || fatal) && !summed)
         iot_keeper_save(&keeper);
     return sharing && !company.waiting;

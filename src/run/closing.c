@@ -23,7 +23,8 @@
 
 enum { PATIENCE_MS = 60000 };
 
-static const char *_Atomic unseen_text = "called no shared HDF5 library and no MPI, nor did its children";
+static const char *_Atomic unseen_text =
+    "called no shared HDF5 library and no MPI, nor did its children";
 
 void iotimes_module_if_unseen(const char *text)
 {
@@ -48,6 +49,8 @@ static struct survey survey(const struct iot_tally *tally)
         all.complete &= (ranks[i].flags & (IOT_RANK_OVER | IOT_RANK_INNER)) != 0;
     }
     all.complete &= (all.flags & (IOT_RANK_OVER | IOT_RANK_OUTLIVED)) == IOT_RANK_OVER;
+    /* Only the node files say where the ranks were. */
+    all.complete &= all.ending < IOT_INTERRUPTED;
     return all;
 }
 

@@ -20,6 +20,7 @@
 #include "run/run.h"
 #include "run/watchdog.h"
 #include "run/writer.h"
+#include "summary/position.h"
 #include "summary/tree.h"
 #include "trace/module.h"
 #include "trace/phase.h"
@@ -466,7 +467,21 @@ void iotimes_module_exec(void)
         iot_writer_save();
 }
 
-void iotimes_module_exit(void)
+/* Open MPI ends its ranks by _exit when it aborts, or loses its launcher. */
+static enum iot_ending ending_at_exit(bool at_once)
+{
+    if (run.mpi_has_ended && run.mpi_has_ended())
+        return IOT_FINISHED;
+    struct iot_position position;
+    iot_position_find(&position);
+    bool in_output = strcmp(position.phase, "between") != 0 && strcmp(position.phase, "other") != 0;
+    return position.mpi[0] || (in_output && iot_signals_end_in_handler()) ||
+                   (at_once && run.mpi_has_ended)
+               ? IOT_INTERRUPTED
+               : IOT_EXITED;
+}
+
+void iotimes_module_exit(bool at_once)
 {
     if ((!run.holds && !iot_clock_started()) || iot_mode_in_child() || run.unborn ||
         !iot_lock_is_usable())
@@ -490,8 +505,7 @@ void iotimes_module_exit(void)
         uint64_t now = iot_clock_peek();
         iot_clock_stop(now);
         start_step(NULL);
-        bool finalized = run.mpi_has_ended && run.mpi_has_ended();
-        finish(false, now, finalized ? IOT_FINISHED : IOT_EXITED);
+        finish(false, now, ending_at_exit(at_once));
     }
     iot_latch_drop(&run_lock);
 }
@@ -499,5 +513,5 @@ void iotimes_module_exit(void)
 /* A destructor runs after the program's own exit handlers, which may still record or finalize. */
 __attribute__((destructor(101))) static void finish_at_exit(void)
 {
-    iotimes_module_exit();
+    iotimes_module_exit(false);
 }

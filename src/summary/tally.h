@@ -20,7 +20,13 @@ struct iot_position {
 };
 
 /* Node files have these numbers. The worst of a rank's processes counts. */
-enum iot_ending { IOT_UNENDED, IOT_FINISHED, IOT_EXITED, IOT_DIED };
+enum iot_ending {
+    IOT_UNENDED,
+    IOT_FINISHED,
+    IOT_EXITED,
+    IOT_INTERRUPTED, /* it exited in the middle of something, as a time limit's handler makes it */
+    IOT_DIED
+};
 
 enum {
     IOT_RANK_RECORDED = 1,  /* a process has, and not only stood by as a shell does */

@@ -40,8 +40,9 @@ IOT_MODULE_API void iotimes_module_init_after_mpi(bool (*has_ended)(void));
  * lasts until it ends, whether or not it records. */
 IOT_MODULE_API void iotimes_module_hold(void);
 
-/* The process is about to call _exit, or exec. Safe in a signal handler and after vfork. */
-IOT_MODULE_API void iotimes_module_exit(void);
+/* The process is about to exit, `at_once` by _exit, or to exec. Safe in a signal handler and after
+ * vfork. */
+IOT_MODULE_API void iotimes_module_exit(bool at_once);
 IOT_MODULE_API void iotimes_module_exec(void);
 
 /* What to say, after the program's name, if no process of the run records anything; or NULL for

@@ -94,6 +94,15 @@ await "with IOTIMES_LOG=none a job runs" grep -q "done" said
 end_tasks 0
 is "and leaves no node file" "$(files)" ".job-7.0 trace.0.txt"
 
+rm -rf iotimes-out
+task 0 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
+task 1 init dumps=1 exit-after=1000 sleep=120000
+task 2 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
+wait
+is "ranks that a handler ends leave a summary" "$(total field,E,flush)" 3,9000,3
+ok "and their places" says 'The job is dead.* rank 1 <- the odd one out in the program.* ranks 0,2 \(2\) in flush' \
+    iotimes status
+
 # A rank that ends while the others go on is kept as well.
 rm -rf iotimes-out
 task 0 init dumps=1 'until=test -f end'

@@ -44,7 +44,7 @@ IOTIMES_API void _exit(int status)
 {
     find_next();
     if (usable)
-        iotimes_module_exit();
+        iotimes_module_exit(true);
     next._exit(status);
     __builtin_unreachable();
 }

@@ -2,8 +2,8 @@
 # rank a line for each, with tabs between the fields of Standing[].
 #
 # Globals
-#   Nodes  if there are node files: the "job" is "alive", "dead", "ended" or "unknown"; the summary is
-#          theirs if they are "newer"; how many "deaths" there were, and the first rank that "died";
+#   Nodes  if there are node files: the "job" is "alive", "dead", "ended" or "unknown";
+#          how many "deaths" there were, and the first rank that "died";
 #          the UNIX "written_ms" of the latest, and the "period_ms" of their writing
 #   Standing  the "rank", its "state" ("running", "idle", "died" or "ended"), and its "phase", "kind",
 #          "part", "iteration", "writes", "since", "mpi", "mpi_since" and "name"
@@ -17,7 +17,7 @@ function read_nodes(path,    key, name, i) {
     if (key["newer"] != "1" && Run["state"] == "finished" && key["job"] != "alive")
         return
     Nodes["job"] = key["job"]
-    for (i = split("newer deaths died written_ms period_ms", name, " "); i > 0; i--)
+    for (i = split("deaths died written_ms period_ms", name, " "); i > 0; i--)
         Nodes[name[i]] = number(key[name[i]])
     note_job_size(number(key["size"]))
     note_job_state(Nodes["job"] != "ended" ? "running" : Run["state"] == "finished" ? "finished" : "exited")

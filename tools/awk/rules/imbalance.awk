@@ -4,7 +4,7 @@ function find_imbalance(source,    item, found) {
     if (has_finding("one-writer"))
         return
     # In a job that is cut off early, ranks also differ by how far they had got when last seen.
-    if (source == "summary" && Nodes["newer"] && Nodes["job"] != "ended" &&
+    if (source == "summary" && Nodes["job"] != "" && Nodes["job"] != "ended" &&
         (Job["dumps"] < 3 || Summary["run_ms"] < 4 * Nodes["period_ms"]))
         return
     for (item = 1; item <= Items; item++)
