@@ -16,8 +16,9 @@
 #include "node/node_file.h"
 #include "summary/summary_csv.h"
 
-/* The job's is the highest of its nodes'. */
-enum life { ENDED, DEAD, UNKNOWN, ALIVE };
+/* The job's is the highest of its nodes'. A script that is GONE was not seen to end, as one in Go
+ * would not be either. */
+enum life { ENDED, GONE, DEAD, UNKNOWN, ALIVE };
 
 /* Two readings of one moment may differ by so much. */
 #define TOLERANCE_NS (10 * IOT_NS_PER_MS)
@@ -46,14 +47,16 @@ static enum life judge(struct nodes *nodes, struct iot_node_file *file)
     for (struct iot_rank *rank = ranks; rank < ranks + iot_tally_count(&file->tally); rank++) {
         bool busy = rank->flags & IOT_RANK_BUSY;
         enum life own = ENDED;
+        if (rank->flags & IOT_RANK_OVER)
+            rank->pid = 0; /* a child that has outlived it */
         if (rank->pid && here)
-            own = iot_proc_is_alive((int)rank->pid, 0, rank->born) ? ALIVE : busy ? DEAD : ENDED;
+            own = iot_proc_is_alive((int)rank->pid, 0, rank->born) ? ALIVE : busy ? DEAD : GONE;
         else if (rank->pid)
             own = file->locked ? ALIVE : sees_locks && busy ? DEAD : UNKNOWN;
         /* Its keeper is about to say whether it has ended in order. */
         if (own == DEAD && file->locked)
             own = ALIVE;
-        if (own == DEAD || own == ENDED)
+        if (own <= DEAD)
             rank->pid = 0;
         nodes->interrupted |= rank->ending == IOT_INTERRUPTED;
         if (own == DEAD)
@@ -123,7 +126,7 @@ static void put_place(struct iot_text *out, const struct nodes *nodes, const str
 static void put_places(struct iot_text *out, const struct nodes *nodes,
                        const struct iot_tally *tally, bool newer)
 {
-    static const char *const lives[] = {"ended", "dead", "unknown", "alive"};
+    static const char *const lives[] = {"ended", "gone", "dead", "unknown", "alive"};
     const struct iot_rank *ranks = iot_tally_ranks(tally);
     size_t deaths = 0;
     uint64_t first = 0;

@@ -50,7 +50,7 @@ uint64_t iot_clock_system(void)
 
 uint64_t iot_clock_unix(void)
 {
-    return custom ? 0 : iot_clock_monotonic() + epoch;
+    return custom ? 0 : iot_clock_started() ? iot_clock_monotonic() + epoch : iot_clock_system();
 }
 
 static uint64_t read_counter(void)

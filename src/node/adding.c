@@ -61,6 +61,7 @@ static void describe(struct iot_rank *rank, const struct iot_seat *seat, bool ro
     rank->size = iot_max(rank->size, (uint64_t)seat->size);
     rank->origin = seat->origin;
     rank->flags |= seat->flags | (alive && !is_root ? IOT_RANK_BUSY : 0);
+    rank->flags |= alive && seat->orphaned ? IOT_RANK_OUTLIVED : 0;
     rank->pid = alive ? (uint64_t)seat->pid : 0;
     rank->born = alive ? seat->born : 0;
     if (seat->ending >= IOT_INTERRUPTED ? !is_root && (seat->essential || root_died) : seat->leads)

@@ -137,7 +137,8 @@ static struct iot_board *scan(struct search *search, iot_board_fn *accepts, void
         struct iot_board *board = attach_at(index, &id);
         bool ours = board && id != search->own && (!search->key || board->key == search->key);
         int phase = ours ? atomic_load(&board->phase) : WITHDRAWN;
-        if (phase == IN_USE && is_accepted(board, accepts, data))
+        if (phase == IN_USE &&
+            (search->key ? is_accepted(board, accepts, data) : accepts(board, data)))
             return board;
         if (phase == OFFERED && (search->rival < 0 || id < search->rival))
             search->rival = id;

@@ -32,6 +32,7 @@ struct iot_seat {
     int place;
     bool leads;     /* it is its rank's program, and may write the trace */
     bool essential; /* if it dies, the job has been killed */
+    bool orphaned;  /* the process from which it descends has ended */
     bool summed;    /* the tree has brought its tally into the summary */
     uint64_t flags; /* that its rank gets from it */
     uint64_t origin;
@@ -60,6 +61,7 @@ struct iot_board {
     int failures;      /* to enter it */
     bool has_file;
     bool hidden;
+    bool shows_busy; /* the file has a process that was recording */
     bool closed;
     uint64_t writes;
     uint64_t written; /* the value of `changes` that the file has */
@@ -87,13 +89,14 @@ struct iot_board {
     uint32_t next[]; /* for each chunk */
 };
 
-/* Called with the lock. */
 typedef bool iot_board_fn(struct iot_board *board, void *data);
 
-/* Attaches the first of this user's boards that `accepts`, or returns NULL. */
+/* Attaches the first of this user's boards that `accepts`, or returns NULL. That only looks,
+ * without the lock, so that no other job can hold it up. */
 struct iot_board *iot_board_find(iot_board_fn *accepts, void *data);
 
-/* The same among the boards of the identity's run and node. If there is none, one is made. */
+/* The same, with the lock, among the boards of the identity's run and node. If there is none, one
+ * is made. */
 struct iot_board *iot_board_attach(const struct iot_identity *identity, iot_board_fn *accepts,
                                    void *data);
 
@@ -120,9 +123,6 @@ void iot_board_get(struct iot_board *board, const struct iot_seat *seat, struct 
 
 /* Whether the seat's process is there and has not ended. One that has gone is marked as dead. */
 bool iot_board_is_alive(struct iot_board *board, struct iot_seat *seat);
-
-/* Whether any such process has a seat of that use. */
-bool iot_board_has_alive(struct iot_board *board, enum iot_seat_use use);
 
 #define IOT_EACH_SEAT(seat, board)                                                                 \
     for (struct iot_seat * (seat) = (board)->seats; (seat) < (board)->seats + (board)->seat_count; \

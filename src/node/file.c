@@ -185,6 +185,10 @@ void iot_file_fill(struct iot_file *file, const struct iot_text *contents)
     if (file->open && contents->failed)
         fail(file, "write", ENOMEM);
     iot_file_write(file, contents->data, contents->length);
+    /* NFS sends the data, and tells of a quota, when any descriptor is closed. */
+    int copy = file->open ? fcntl(file->fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1) : -1;
+    if (copy >= 0 && close(copy) != 0 && errno != EINTR)
+        fail(file, "write", errno);
 }
 
 static bool is_deleted(const struct iot_file *file)
@@ -233,5 +237,15 @@ void iot_file_remove(const char *folder, const char *name)
         (void)unlinkat(at, name, AT_REMOVEDIR);
     if (at >= 0)
         close(at);
+    iot_worker_progress();
+}
+
+void iot_file_rename(const char *folder, const char *from, const char *to)
+{
+    int at = open_folder(folder);
+    if (at < 0)
+        return;
+    (void)renameat(at, from, at, to);
+    close(at);
     iot_worker_progress();
 }

@@ -39,7 +39,7 @@ void iot_file_publish(struct iot_file *file, const char *folder, const char *nam
  */
 void iot_file_write(struct iot_file *file, const char *data, size_t size);
 
-/* Adds a text, or fails the file if memory ran out for that. */
+/* Adds the whole text and sends it on its way, or fails the file if memory ran out for that. */
 void iot_file_fill(struct iot_file *file, const struct iot_text *contents);
 void iot_file_close(struct iot_file *file);
 
@@ -50,5 +50,6 @@ bool iot_file_replace(const char *folder, const char *name, const struct iot_tex
 bool iot_file_load(struct iot_text *text, const char *folder, const char *name);
 
 void iot_file_remove(const char *folder, const char *name);
+void iot_file_rename(const char *folder, const char *from, const char *to);
 
 #endif

@@ -36,6 +36,7 @@ struct iot_identity {
     bool under_run; /* it is the process that `iotimes run` became, or descends from it */
     bool head;      /* it is the origin */
     bool inner;     /* its launcher was started by the origin */
+    bool follows;   /* its rank has had another program on this node */
     bool child;     /* it works for its rank, and is not that rank's program */
 };
 

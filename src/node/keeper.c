@@ -59,7 +59,9 @@ static void take_over(struct iot_board *board, struct iot_node_file *file)
     struct iot_rank *ranks = iot_tally_ranks(&file->tally);
     for (struct iot_rank *rank = ranks; rank < ranks + iot_tally_count(&file->tally); rank++) {
         bool goes_on = iot_proc_is_alive((int)rank->pid, 0, rank->born);
-        rank->ending = rank->flags & IOT_RANK_BUSY && !goes_on ? IOT_DIED : rank->ending;
+        rank->ending = (rank->flags & (IOT_RANK_BUSY | IOT_RANK_OVER)) == IOT_RANK_BUSY && !goes_on
+                           ? IOT_DIED
+                           : rank->ending;
         rank->flags &= ~(uint64_t)IOT_RANK_BUSY;
         rank->pid = 0;
     }
@@ -99,7 +101,7 @@ static void write_now(struct iot_keeper *keeper)
 {
     uint64_t changes = keeper->board->changes;
     struct iot_tally tally = iot_adding_all(keeper->board, keeper->clock_offset);
-    if (iot_keeper_write(keeper, &tally, false))
+    if (iot_keeper_write(keeper, &tally))
         keeper->board->written = changes;
     iot_tally_free(&tally);
 }
@@ -139,16 +141,6 @@ const char *iot_keeper_folder(struct iot_keeper *keeper)
     return keeper->folder.failed ? NULL : keeper->folder.data;
 }
 
-static void rename_in(const char *folder, const char *from, const char *to)
-{
-    int at = open(folder, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (at < 0)
-        return;
-    (void)renameat(at, from, at, to);
-    close(at);
-    iot_worker_progress();
-}
-
 /* The lock goes with the process, so whoever sees it knows that the job is alive. */
 static uint64_t lock_file(struct iot_keeper *keeper, const struct iot_file *file)
 {
@@ -161,14 +153,15 @@ static uint64_t lock_file(struct iot_keeper *keeper, const struct iot_file *file
     return locked ? status.st_ino : 0;
 }
 
-static void let_file_go(struct iot_keeper *keeper)
+void iot_keeper_resign(struct iot_keeper *keeper)
 {
     keeper->file.quiet = true;
     iot_file_close(&keeper->file);
 }
 
-bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, bool hidden)
+bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally)
 {
+    bool hidden = iot_tally_is_over(tally);
     struct iot_board *board = keeper->board;
     const char *folder = keeper->folder.data;
     char name[IOT_NODE_NAME_SIZE];
@@ -178,7 +171,7 @@ bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, 
     if (iot_tally_failed(tally))
         return false;
     if (board->hidden)
-        rename_in(folder, name, name + 1);
+        iot_file_rename(folder, name, name + 1);
     board->hidden = false;
 
     /* While the job runs, a later write makes up for one that fails. */
@@ -192,18 +185,22 @@ bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, 
     iot_node_file_text(&text, &facts, tally);
     iot_file_fill(&file, &text);
     iot_text_free(&text);
+    /* Filling it has dropped the lock. */
+    lock_file(keeper, &file);
     iot_file_publish(&file, folder, name + 1);
     if (!file.open) {
         iot_file_close(&file);
         return false;
     }
-    let_file_go(keeper);
+    iot_keeper_resign(keeper);
     keeper->file = file;
     board->has_file = true;
-    board->closed = false;
+    board->closed = board->shows_busy = false;
+    for (size_t i = 0; i < iot_tally_count(tally); i++)
+        board->shows_busy |= iot_tally_ranks(tally)[i].flags & IOT_RANK_BUSY;
     if (hidden) {
         iot_file_close(&keeper->file);
-        rename_in(folder, name + 1, name);
+        iot_file_rename(folder, name + 1, name);
         board->hidden = true;
     }
     return true;
@@ -213,7 +210,7 @@ void iot_keeper_remove(struct iot_keeper *keeper)
 {
     char name[IOT_NODE_NAME_SIZE];
     iot_node_file_name(name, keeper->identity->host, keeper->board->node);
-    let_file_go(keeper);
+    iot_keeper_resign(keeper);
     if (keeper->board->has_file)
         iot_file_remove(keeper->folder.data, name + !keeper->board->hidden);
     keeper->board->has_file = keeper->board->hidden = false;
@@ -221,19 +218,24 @@ void iot_keeper_remove(struct iot_keeper *keeper)
 
 struct share {
     uint64_t size, local, lowest;
+    bool recording;
 };
 
 /* It also finds the processes that have died. */
 static struct share count_ranks(struct iot_board *board)
 {
-    struct share share = {1, 0, INT_MAX};
+    struct share share = {1, 0, INT_MAX, false};
+    uint8_t counted[IOT_SEATS] = {0}; /* a bit for each rank, by its hash */
     if (!iot_board_lock(board))
         return share;
     IOT_EACH_SEAT (seat, board) {
-        (void)iot_board_is_alive(board, seat);
+        bool alive = iot_board_is_alive(board, seat);
         if (seat->use != IOT_SEAT_RECORDER)
             continue;
-        share.local += seat->leads;
+        share.recording |= alive;
+        uint32_t bit = ((uint32_t)seat->rank * 2654435761U >> 16) % (8 * IOT_SEATS);
+        share.local += !(counted[bit / 8] >> bit % 8 & 1);
+        counted[bit / 8] |= (uint8_t)(1U << bit % 8);
         share.size = iot_max(share.size, iot_max((uint64_t)seat->size, (uint64_t)seat->rank + 1));
         share.lowest = iot_min(share.lowest, (uint64_t)seat->rank);
     }
@@ -269,20 +271,42 @@ static bool is_due(const struct iot_board *board, struct share share, uint64_t n
     return !board->writes || now - board->written_at >= period;
 }
 
-static void write_if_due(struct iot_keeper *keeper, bool leaving)
+enum urgency { IN_TURN, LEAVING, AT_ANY_COST };
+
+/* A file that shows a process which has since ended would show it dead. */
+static bool may_write(const struct iot_board *board, enum urgency urgency, struct share share,
+                      uint64_t pace, uint64_t now)
+{
+    if (urgency == IN_TURN)
+        return is_due(board, share, now);
+    return urgency == AT_ANY_COST || (board->shows_busy && !share.recording) ||
+           board->paid_until <= now + WRITES_AHEAD * iot_min(pace, IOT_NS_PER_S);
+}
+
+/* A new keeper takes the lock of the file that is there. */
+static void adopt_file(struct iot_keeper *keeper)
+{
+    char name[IOT_NODE_NAME_SIZE];
+    iot_node_file_name(name, keeper->identity->host, keeper->board->node);
+    iot_keeper_resign(keeper);
+    keeper->file = (struct iot_file){.is_private = true, .quiet = true};
+    iot_file_take_over(&keeper->file, keeper->folder.data, name + 1);
+}
+
+static void write_if_due(struct iot_keeper *keeper, enum urgency urgency)
 {
     struct iot_board *board = keeper->board;
-    if (!iot_keeper_folder(keeper) || !iot_board_take_disk(board, leaving ? PATIENCE_MS : 0))
+    if (!iot_keeper_folder(keeper) ||
+        !iot_board_take_disk(board, urgency == IN_TURN ? 0 : PATIENCE_MS))
         return;
     struct share share = count_ranks(board);
     uint64_t now = iot_clock_monotonic();
     uint64_t pace = find_pace(keeper, share, now);
-    bool due = leaving ? board->paid_until <= now + WRITES_AHEAD * iot_min(pace, IOT_NS_PER_S)
-                       : is_due(board, share, now);
-    /* A new keeper's lock comes with its first write. */
-    if (due && (board->written != board->changes || !(leaving || keeper->file.open))) {
+    if (board->written != board->changes && may_write(board, urgency, share, pace, now)) {
         board->paid_until = iot_max(board->paid_until, now) + pace;
         write_now(keeper);
+    } else if (urgency == IN_TURN && board->has_file && !board->hidden && !keeper->file.open) {
+        adopt_file(keeper);
     }
     iot_board_drop_disk(board);
 }
@@ -290,10 +314,10 @@ static void write_if_due(struct iot_keeper *keeper, bool leaving)
 void iot_keeper_tend(struct iot_keeper *keeper)
 {
     if (iot_clock_monotonic() - keeper->board->made >= FIRST_WRITE_MS * IOT_NS_PER_MS)
-        write_if_due(keeper, false);
+        write_if_due(keeper, IN_TURN);
 }
 
-void iot_keeper_save(struct iot_keeper *keeper)
+void iot_keeper_save(struct iot_keeper *keeper, bool at_any_cost)
 {
-    write_if_due(keeper, true);
+    write_if_due(keeper, at_any_cost ? AT_ANY_COST : LEAVING);
 }

@@ -25,13 +25,14 @@ const char *iot_keeper_folder(struct iot_keeper *keeper);
 void iot_keeper_tend(struct iot_keeper *keeper);
 
 /* The same for a process that is about to go while nobody else could: it may run a few writes ahead
- * of the node's pace. */
-void iot_keeper_save(struct iot_keeper *keeper);
+ * of the node's pace, or any number. */
+void iot_keeper_save(struct iot_keeper *keeper, bool at_any_cost);
 
-/* These two need the board's `disk`. A file that is `hidden` is that of a node on which all is
- * over.
- */
-bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally, bool hidden);
+/* Lets go of the file's lock. */
+void iot_keeper_resign(struct iot_keeper *keeper);
+
+/* These two need the board's `disk`. The file is hidden if all is over on the node. */
+bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally);
 void iot_keeper_remove(struct iot_keeper *keeper);
 
 /* For `iotimes run`: a `has_room` that goes by the node's file, and changes nothing. */

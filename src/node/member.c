@@ -104,7 +104,8 @@ static bool has_parent(struct iot_board *board, void *data)
         if (seat->use != IOT_SEAT_RECORDER || seat->launch != identity->launch)
             continue;
         for (int i = 0, pid = getppid(); i < ANCESTORS && pid > 1; i++) {
-            if (pid == seat->pid && iot_board_is_alive(board, seat)) {
+            if (pid == seat->pid && seat->ending == IOT_UNENDED &&
+                iot_proc_is_alive(pid, 0, seat->born)) {
                 identity->name = board->name;
                 (void)snprintf(identity->output, sizeof identity->output, "%s", board->output);
                 identity->origin = seat->origin;
@@ -133,9 +134,14 @@ static bool sit_as_member(struct iot_board *board, void *data)
     struct iot_identity *identity = data;
     if (!has_room(board, identity))
         return false;
-    IOT_EACH_SEAT (seat, board)
-        identity->child |=
-            is_family(seat, identity) && seat->leads && iot_board_is_alive(board, seat);
+    bool orphaned = false;
+    IOT_EACH_SEAT (seat, board) {
+        if (!is_family(seat, identity))
+            continue;
+        identity->child |= seat->leads && iot_board_is_alive(board, seat);
+        identity->follows |= seat->leads;
+        orphaned |= seat->flags & IOT_RANK_OVER;
+    }
     IOT_EACH_SEAT (seat, board) {
         if (is_family(seat, identity) && identity->with_mpi && !identity->child)
             seat->rank = identity->rank;
@@ -146,6 +152,7 @@ static bool sit_as_member(struct iot_board *board, void *data)
     if (!own_seat)
         return true;
     own_seat->leads = !identity->child;
+    own_seat->orphaned = orphaned;
     own_seat->essential =
         identity->head || (own_seat->leads && (identity->with_mpi || identity->inner));
     return true;
@@ -209,8 +216,7 @@ void iot_member_forget(void)
 static bool has_children(void)
 {
     siginfo_t child = {0};
-    return syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, NULL) == 0 &&
-           !child.si_pid;
+    return syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, NULL) == 0;
 }
 
 bool iot_member_has_company(void)
@@ -343,29 +349,24 @@ static bool is_due(void)
     return iot_clock_monotonic() - handing.at >= wait;
 }
 
-void iot_member_tend(bool now)
-{
-    static uint64_t looked_at;
-    if (!sharing || !own_seat || !(now || iot_worker_has_thread()))
-        return;
-    keeper.clock_offset = iot_member_clock_offset();
-    pthread_mutex_lock(&handing.lock);
-    if (now || is_due())
-        hand_over(false);
-    pthread_mutex_unlock(&handing.lock);
-    uint64_t time = iot_clock_monotonic();
-    if (now) {
-        iot_keeper_save(&keeper);
-    } else if (time - looked_at >= iot_min(IOT_GET(keeper.board->period) / 4, IOT_NS_PER_S)) {
-        looked_at = time;
-        if (is_keeper())
-            iot_keeper_tend(&keeper);
-    }
-}
-
+/* Who else is on the board. Orphans do not hold up the end of the run: they may never end in order.
+ */
 struct company {
     bool recording, waiting;
 };
+
+/* Needs the lock. */
+static struct company find_company(struct iot_board *board)
+{
+    struct company company = {0};
+    IOT_EACH_SEAT (seat, board) {
+        bool tells = !company.waiting || (!company.recording && seat->use == IOT_SEAT_RECORDER);
+        if (tells && seat != own_seat && seat != root_seat && !seat->orphaned &&
+            iot_board_is_alive(board, seat))
+            company = (struct company){seat->use == IOT_SEAT_RECORDER, true};
+    }
+    return company;
+}
 
 static struct company give_up_seats(enum iot_ending ending, bool summed)
 {
@@ -381,24 +382,67 @@ static struct company give_up_seats(enum iot_ending ending, bool summed)
             seats[i]->summed = summed;
         end_seat(seats[i], ending, flags);
     }
-    struct company company = {iot_board_has_alive(board, IOT_SEAT_RECORDER), true};
-    company.waiting = company.recording || iot_board_has_alive(board, IOT_SEAT_ROOT) ||
-                      iot_board_has_alive(board, IOT_SEAT_STANDBY);
+    IOT_EACH_SEAT (seat, board)
+        seat->orphaned |= flags && is_family(seat, keeper.identity);
+    struct company company = find_company(board);
     iot_board_unlock(board);
     /* An ended seat may be added to another, and given away. */
     own_seat = root_seat = NULL;
     return company;
 }
 
+/* An exec lets go of the board, which is gone with all on it unless another process holds it. */
+static void save_before_exec(void)
+{
+    if (!iot_board_lock(keeper.board))
+        return;
+    bool alone = !find_company(keeper.board).waiting;
+    bool has_tally = false;
+    IOT_EACH_SEAT (seat, keeper.board)
+        has_tally |= seat->first != 0;
+    iot_board_unlock(keeper.board);
+    if (alone && has_tally)
+        iot_keeper_save(&keeper, true);
+}
+
+void iot_member_tend(bool now)
+{
+    static uint64_t looked_at;
+    if (!sharing || !own_seat || !(now || iot_worker_has_thread()))
+        return;
+    keeper.clock_offset = iot_member_clock_offset();
+    pthread_mutex_lock(&handing.lock);
+    if (now || is_due())
+        hand_over(false);
+    pthread_mutex_unlock(&handing.lock);
+    uint64_t time = iot_clock_monotonic();
+    if (now) {
+        save_before_exec();
+        iot_keeper_save(&keeper, false);
+    } else if (time - looked_at >= iot_min(IOT_GET(keeper.board->period) / 4, IOT_NS_PER_S)) {
+        looked_at = time;
+        if (is_keeper())
+            iot_keeper_tend(&keeper);
+    }
+}
+
+void iot_member_exec(const struct iot_identity *identity)
+{
+    if (!root_seat || own_seat)
+        return;
+    keeper.identity = identity;
+    keeper.clock_offset = iot_member_clock_offset();
+    save_before_exec();
+}
+
 bool iot_member_release(const struct iot_identity *identity)
 {
-    bool shares = sharing || (root_seat && iot_settings.log >= IOT_LOG_TOTALS);
     if (!own_seat && !root_seat)
         return false;
+    sharing |= !own_seat && iot_settings.log >= IOT_LOG_TOTALS;
     keeper.identity = identity;
-    bool last = !give_up_seats(IOT_EXITED, false).waiting;
-    sharing = shares && last && (keeper.board->seat_count > 1 || identity->under_run);
-    return sharing;
+    return !give_up_seats(IOT_EXITED, false).waiting && sharing &&
+           (keeper.board->seat_count > 1 || identity->under_run);
 }
 
 bool iot_member_leave(enum iot_ending ending, bool summed)
@@ -414,6 +458,7 @@ bool iot_member_leave(enum iot_ending ending, bool summed)
     /* A launcher kills the other ranks when one exits before MPI_Finalize. */
     bool fatal = ending >= IOT_EXITED && keeper.identity->with_mpi;
     if (sharing && company.waiting && (!company.recording || fatal) && !summed)
-        iot_keeper_save(&keeper);
+        iot_keeper_save(&keeper, false);
+    iot_keeper_resign(&keeper);
     return sharing && !company.waiting;
 }

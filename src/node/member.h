@@ -33,6 +33,10 @@ void iot_member_hand_over(bool milestone);
  * on the board, and so has to close it. */
 bool iot_member_release(const struct iot_identity *identity);
 
+/* For such a process before an exec: writes the node's file, if that would else be the only copy.
+ */
+void iot_member_exec(const struct iot_identity *identity);
+
 /* The rest is for the background thread. The keeper is NULL if the process shares nothing. */
 struct iot_keeper *iot_member_keeper(void);
 

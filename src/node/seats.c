@@ -116,11 +116,3 @@ bool iot_board_is_alive(struct iot_board *board, struct iot_seat *seat)
     board->changes++;
     return false;
 }
-
-bool iot_board_has_alive(struct iot_board *board, enum iot_seat_use use)
-{
-    IOT_EACH_SEAT (seat, board)
-        if (seat->use == use && iot_board_is_alive(board, seat))
-            return true;
-    return false;
-}

@@ -130,13 +130,16 @@ static bool conclude(struct iot_keeper *keeper, struct iot_tally *tally)
     return true;
 }
 
-/* A number that changes when a node has ended, or 0 while one has not. */
-static uint64_t look_at_nodes(struct iot_text *names, const char *folder)
+static bool have_all_ended(struct iot_text *names, const char *folder)
+{
+    iot_text_free(names);
+    return !iot_node_files(names, folder) && !names->failed && names->length;
+}
+
+/* A number that changes whenever a node ends. */
+static uint64_t mark_of(const struct iot_text *names, const char *folder)
 {
     uint64_t mark = 1;
-    iot_text_free(names);
-    if (iot_node_files(names, folder) || names->failed || !names->length)
-        return 0;
     for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1) {
         char path[3 * PATH_MAX];
         struct stat status = {0};
@@ -174,9 +177,10 @@ static void conclude_if_last(struct iot_keeper *keeper)
     struct iot_text names = {0};
     struct iot_text lock = {0};
     iot_text_printf(&lock, "%s/" LOCK, folder);
-    for (uint64_t done = 0, mark = 0; (mark = look_at_nodes(&names, folder)) && mark != done &&
-                                      mkdir(iot_text_string(&lock), 0777) == 0;
-         done = mark) {
+    for (uint64_t done = 0; have_all_ended(&names, folder) &&
+                            (!done || mark_of(&names, folder) != done) &&
+                            mkdir(iot_text_string(&lock), 0777) == 0;) {
+        done = mark_of(&names, folder);
         conclude_from_files(keeper, &names);
         iot_file_remove(folder, LOCK);
     }
@@ -202,12 +206,12 @@ static void close_node(struct iot_keeper *keeper)
 {
     struct iot_tally tally = iot_adding_all(keeper->board, keeper->clock_offset);
     struct survey all = survey(&tally);
-    bool over = all.ending != IOT_DIED && !(all.flags & IOT_RANK_BUSY);
+    bool over = iot_tally_is_over(&tally);
     if (iot_tally_failed(&tally)) {
         iot_warn_memory("the summary leaves out this node");
     } else if (over && all.complete && is_only_node(keeper)) {
         conclude(keeper, &tally);
-    } else if (iot_tally_count(&tally) && iot_keeper_write(keeper, &tally, over) && over) {
+    } else if (iot_tally_count(&tally) && iot_keeper_write(keeper, &tally) && over) {
         conclude_if_last(keeper);
     }
     iot_tally_free(&tally);

@@ -462,9 +462,16 @@ void iot_run_disown(void)
 
 void iotimes_module_exec(void)
 {
-    if (iot_clock_started() && !iot_mode_in_child() && iot_mode_is_on() && !run.unborn &&
-        iot_lock_is_usable())
+    if ((!run.holds && !iot_clock_started()) || iot_mode_in_child() || run.unborn ||
+        !iot_lock_is_usable())
+        return;
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    if (run.state == NEW)
+        iot_member_exec(&run.identity);
+    else if (run.active)
         iot_writer_save();
+    pthread_setcancelstate(cancellation, NULL);
 }
 
 /* Open MPI ends its ranks by _exit when it aborts, or loses its launcher. */
@@ -486,6 +493,7 @@ void iotimes_module_exit(bool at_once)
     if ((!run.holds && !iot_clock_started()) || iot_mode_in_child() || run.unborn ||
         !iot_lock_is_usable())
         return;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     iot_signals_note_end(true);
     if (!iot_latch_is_own(&run_lock) && !iot_latch_try(&run_lock)) {
         /* Another thread is in a step, which may wait for its peers. All so far can be saved. */

@@ -24,6 +24,7 @@ enum { LONGEST_PERIOD_MS = 200, CHILD_PERIOD_MS = 50 };
 static struct writer {
     const struct iot_identity *identity;
     bool idle;
+    uint64_t prepared_at;
     bool started;
     int cap;
     enum iot_ending ending;
@@ -145,6 +146,14 @@ static void write_documents(void)
     }
 }
 
+/* A script may run thousands of short programs, and they need not each describe the run. */
+static bool is_passing(void)
+{
+    const struct iot_identity *identity = writer.identity;
+    return identity->follows && !identity->head && !identity->with_mpi && iot_member_keeper() &&
+           iot_clock_monotonic() - writer.prepared_at < IOT_NS_PER_S;
+}
+
 static enum iot_pass_result pass(void)
 {
     bool last = atomic_load(&writer.finishing);
@@ -158,7 +167,7 @@ static enum iot_pass_result pass(void)
         enter_folder();
 
     size_t size = write_queues(last);
-    if (writer.folder && writes_manifest()) {
+    if (writer.folder && writes_manifest() && !is_passing()) {
         write_documents();
         iot_manifest_write(writer.folder, writer.identity, iot_format_dropped(), last);
     }
@@ -175,6 +184,7 @@ void iot_writer_prepare(const struct iot_identity *own, bool idle)
 {
     writer.identity = own;
     writer.idle = idle;
+    writer.prepared_at = iot_clock_monotonic();
     iot_warn_set_folder(own->output);
     if (!writes_manifest() || iot_settings.log < IOT_LOG_STEPS)
         iot_channel_set_flow(&iot_steps_channel, IOT_FLOW_CLOSED);

@@ -232,3 +232,12 @@ uint64_t iot_tally_size(const struct iot_tally *tally)
         size = iot_max(size, iot_tally_ranks(tally)[i].size);
     return size;
 }
+
+bool iot_tally_is_over(const struct iot_tally *tally)
+{
+    const struct iot_rank *ranks = iot_tally_ranks(tally);
+    for (size_t i = 0; i < iot_tally_count(tally); i++)
+        if (ranks[i].ending == IOT_DIED || (ranks[i].pid && !(ranks[i].flags & IOT_RANK_OVER)))
+            return false;
+    return true;
+}

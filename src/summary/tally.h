@@ -121,6 +121,9 @@ void iot_tally_ranks_csv(struct iot_text *out, const struct iot_tally *tally);
 struct iot_job_figures iot_tally_csv(struct iot_text *out, const struct iot_text *summary,
                                      struct iot_job *job);
 
+/* Whether every rank has ended in order, but for children that have outlived it. */
+bool iot_tally_is_over(const struct iot_tally *tally);
+
 /* The size of the job, as far as its ranks know. */
 uint64_t iot_tally_size(const struct iot_tally *tally);
 

@@ -33,6 +33,11 @@ is "it leaves its parent's open dump alone" "$(total field,B,flush) $(figures un
 job init flush dumps=1 fork child:sleep=500 child:dumps=2 child:exit=0 finalize
 await "one that outlives its parent is added afterwards" says '^3,9000,1 $' total field,E,flush
 
+job init flush fork child:dumps=1 child:sleep=1500 child:kill=15 sleep=300 dumps=10 finalize
+is "the run is whole while a child lives on" "$(total field,E,flush)" 11,33000,1
+sleep 2
+like "and when a signal has ended that" "$(figures bytes) $(iotimes status | xargs)" '^33000 .*The job has ended'
+
 if have mpi && ! have sanitizer; then
     mpi_job 2 MPI_Init mpi-init dumps=1 1:fork child:dumps=2 child:_exit=0 1:reap MPI_Finalize
     is "a rank's child is in the summary of all ranks, as that rank" \

@@ -21,6 +21,12 @@ is "a script's programs are one run" "$(whole) $(total job,,output calls) $(file
 is "and share its trace" "$(events | grep -c 'flush: 800 bytes') $("$iotimes" report | grep -c restarted)" "3 0"
 traced sh -c "'$serial' own-file; exec '$serial' own-file"
 is "also across an exec" "$(whole)" "0 1 1 1600 0"
+SLURM_PROCID=0 SLURM_STEP_NUM_TASKS=1000 SLURM_JOB_ID=7 SLURM_STEP_ID=0 traced sh -c \
+    "for i in \$(seq 12); do '$serial' own-file; done; '$iotimes' status >seen; exec true"
+is "even in a job so large that its nodes seldom write" "$(whole)" "0 1 1 9600 0"
+like "which is alive between its programs" "$(cat seen)" 'The job is alive'
+traced sh -c "'$serial' own-file; kill -KILL \$\$"
+like "a script that is killed between them is not said to have ended" "$("$iotimes" status)" 'The job is dead'
 traced sh -c "for i in 1 2 3 4 5 6; do mkdir -p \$i; (cd \$i && '$serial' own-file) & done; wait"
 is "and when they run at once" "$(whole) $(total run,,total ranks)" "0 1 1 4800 0 1"
 

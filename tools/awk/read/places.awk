@@ -2,7 +2,8 @@
 # rank a line for each, with tabs between the fields of Standing[].
 #
 # Globals
-#   Nodes  if there are node files: the "job" is "alive", "dead", "ended" or "unknown";
+#   Nodes  if there are node files: the "job" is "alive", "dead", "ended", "unknown", or "gone" if only its
+#          script was not seen to end;
 #          how many "deaths" there were, and the first rank that "died";
 #          the UNIX "written_ms" of the latest, and the "period_ms" of their writing
 #   Standing  the "rank", its "state" ("running", "idle", "died" or "ended"), and its "phase", "kind",

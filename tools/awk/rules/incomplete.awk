@@ -8,6 +8,8 @@ function death_text() {
     if (Nodes["job"] == "alive")
         return (Nodes["deaths"] ? " Rank " Nodes["died"] (Nodes["deaths"] > 1 ? " and " grouped(Nodes["deaths"] - 1) \
                 " more have" : " has") " died." : "") " The job is still running"
+    if (Nodes["job"] == "gone")
+        return " The job's script or launcher was not seen to end, as when it is killed"
     return " The job was killed" (Nodes["job"] == "dead" ? "" : " or is still running")
 }
 

@@ -110,7 +110,7 @@ function status_view(    order, i, rank) {
     if (Format == "json") {
         member("run", data_value(Run["id"] "", "text"))
         member("ended", has_ended() ? "true" : "false")
-        member("alive", has_ended() || Nodes["job"] == "dead" ? "false" : Nodes["job"] == "alive" ? "true" : "null")
+        member("alive", has_ended() || Nodes["job"] ~ /^(dead|gone)$/ ? "false" : Nodes["job"] == "alive" ? "true" : "null")
     }
     if (Format == "text")
         status_text(order)
@@ -284,6 +284,8 @@ function overall_text(    text) {
         text = "The job has ended."
     else if (Nodes["job"] == "alive")
         text = "The job is alive" (is_moving() ? ", and its ranks are moving on." : ": times are up to now.")
+    else if (Nodes["job"] == "gone")
+        text = "The job is dead. Its script or launcher was not seen to end, and may have been killed."
     else if (Nodes["job"] == "dead")
         text = "The job is dead: it was killed, or crashed. This is where its ranks were last seen."
     else
