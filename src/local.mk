@@ -81,6 +81,7 @@ libiot_core_la_SOURCES = \
 	src/node/member.c src/node/member.h \
 	src/node/mount.c src/node/mount.h \
 	src/node/node_file.c src/node/node_file.h \
+	src/node/notice.c src/node/notice.h \
 	src/node/pace.h \
 	src/node/seats.c \
 	src/run/allowance.c src/run/allowance.h \

@@ -34,7 +34,7 @@ static bool is(const char *word, const char *command)
 
 int main(int argc, char **argv)
 {
-    static char **room;
+    static char **volatile room; /* kept in sight of leak checkers */
     room = calloc((size_t)argc + 4, sizeof *room);
     if (!room) {
         iot_warn("out of memory");

@@ -104,7 +104,8 @@ static void put_optional(struct iot_text *out, uint64_t successor)
 /* Those that merely exited when the job was killed were ended by a handler, wherever they were. */
 static bool has_died(const struct nodes *nodes, const struct iot_rank *rank)
 {
-    return rank->ending >= (nodes->interrupted ? IOT_EXITED : IOT_INTERRUPTED);
+    bool brought_down = nodes->life == DEAD && rank->flags & IOT_RANK_UNFINALIZED;
+    return rank->ending >= (nodes->interrupted || brought_down ? IOT_EXITED : IOT_INTERRUPTED);
 }
 
 static void put_place(struct iot_text *out, const struct nodes *nodes, const struct iot_rank *rank)

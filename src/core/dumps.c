@@ -1,7 +1,6 @@
 /* Adding dumps up, and keeping their list short. */
 #include "core/dumps.h"
 
-
 #include "core/heap.h"
 #include "core/signals.h"
 #include "core/warn.h"

@@ -5,12 +5,13 @@
 #include <time.h>
 #include <unistd.h>
 
+/* Blocking one of these would kill the process without running the program's handler. */
+static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
+
 static atomic_bool end_in_handler;
 
 void iot_signals_hold(sigset_t *previous)
 {
-    /* Blocking one of these would kill the process without running the program's handler. */
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
     sigset_t held;
     sigfillset(&held);
     for (size_t i = 0; i < IOT_COUNT(crashes); i++)
@@ -29,8 +30,17 @@ void iot_signals_once(struct iot_once *once, void (*body)(void))
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
+static bool is_crash(int number)
+{
+    bool found = number == SIGABRT;
+    for (size_t i = 0; i < IOT_COUNT(crashes); i++)
+        found |= number == crashes[i];
+    return found;
+}
+
 /* A handler runs with its signal blocked. One with SA_NODEFER leaves no such sign, so that it
- * merely exists has to do. The flags tell of a handler even after it has put the default back. */
+ * merely exists has to do, but for those of crashes, which many runtimes have. The flags tell of a
+ * handler even after it has put the default back. */
 void iot_signals_note_end(bool exiting)
 {
     int saved = errno;
@@ -40,7 +50,7 @@ void iot_signals_note_end(bool exiting)
     for (int number = 1; number < NSIG && !found; number++) {
         struct sigaction action;
         bool is_blocked = sigismember(&blocked, number) == 1;
-        if ((is_blocked || exiting) && sigaction(number, NULL, &action) == 0)
+        if ((is_blocked || (exiting && !is_crash(number))) && sigaction(number, NULL, &action) == 0)
             found = is_blocked ? action.sa_handler != SIG_DFL || action.sa_flags != 0
                                : (action.sa_flags & SA_NODEFER) != 0;
     }

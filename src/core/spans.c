@@ -1,7 +1,6 @@
 /* Adding to a list of spans, shortening it, and uniting two. */
 #include "core/spans.h"
 
-
 #include "core/heap.h"
 #include "core/signals.h"
 #include "core/warn.h"

@@ -314,7 +314,8 @@ struct iot_thread *iot_thread_attach(void)
 /* What the parent had open is the parent's to end, but for regions, which the child is in too. */
 void iot_threads_forget_parent(uint64_t now)
 {
-    struct iot_thread *thread = threads = iot_self;
+    struct iot_thread *thread = iot_self;
+    threads = thread;
     finished_count = 0;
     iot_retired = (struct iot_activity){.doing = IOT_IDLE};
     if (!thread)

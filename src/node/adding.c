@@ -68,6 +68,24 @@ static void describe(struct iot_rank *rank, const struct iot_seat *seat, bool ro
         rank->ending = iot_max(rank->ending, seat->ending);
 }
 
+/* Of what a child wrote between its last tally and a sudden end, only the bytes are known. */
+static void add_last_bytes(struct iot_tally *tally, const struct iot_seat *seat)
+{
+    uint64_t known = iot_summary_bytes(&tally->summary, IOT_FLUSH);
+    if (seat->ending != IOT_DIED || seat->bytes <= known)
+        return;
+    struct iot_text rest = {0};
+    struct iot_text both = {0};
+    iot_summary_put(&rest,
+                    iot_entry_of_rank(
+                        IOT_FLUSH, (struct iot_figures){.amount = seat->bytes - known}, seat->rank),
+                    iot_name_of_kind(IOT_KIND_DATASET));
+    iot_summary_merge(&both, &tally->summary, &rest, &(bool){true});
+    iot_text_free(&rest);
+    iot_text_free(&tally->summary);
+    tally->summary = both;
+}
+
 static struct iot_tally read_seat(struct iot_board *board, const struct copy *copy,
                                   int64_t clock_offset, bool root_died)
 {
@@ -84,6 +102,7 @@ static struct iot_tally read_seat(struct iot_board *board, const struct copy *co
         tally = bare_tally(seat, clock_offset);
     tally.ranks.failed |= text.failed;
     iot_text_free(&text);
+    add_last_bytes(&tally, seat);
     if (seat->use != IOT_SEAT_EARLIER && iot_tally_count(&tally))
         describe(iot_tally_ranks(&tally), seat, root_died);
     return tally;

@@ -30,11 +30,15 @@ struct iot_seat {
     int rank;
     int size;
     int place;
-    bool leads;     /* it is its rank's program, and may write the trace */
-    bool essential; /* if it dies, the job has been killed */
-    bool orphaned;  /* the process from which it descends has ended */
-    bool summed;    /* the tree has brought its tally into the summary */
-    uint64_t flags; /* that its rank gets from it */
+    bool leads;                /* it is its rank's program, and may write the trace */
+    bool essential;            /* if it dies, the job has been killed */
+    bool orphaned;             /* the process from which it descends has ended */
+    bool summed;               /* the tree has brought its tally into the summary */
+    atomic_bool doomed;        /* another process is about to send it a signal that ends it */
+    atomic_bool behind;        /* it has recorded more than its tally has */
+    _Atomic uint64_t bytes;    /* written in all, while it is behind; or 0 */
+    _Atomic uint64_t answered; /* the board's `notices` when it last saved everything */
+    uint64_t flags;            /* that its rank gets from it */
     uint64_t origin;
     uint64_t launch;
     uint64_t start; /* in UNIX time, as is the next */
@@ -64,7 +68,7 @@ struct iot_board {
     bool shows_busy; /* the file has a process that was recording */
     bool closed;
     uint64_t writes;
-    uint64_t written; /* the value of `changes` that the file has */
+    _Atomic uint64_t written; /* the value of `changes` that the file has */
     uint64_t written_at;
     uint64_t paid_until; /* when the writes so far will have been earned */
     uint64_t listed;     /* how many node files there were, */
@@ -77,6 +81,8 @@ struct iot_board {
     atomic_int tracer;     /* the rank that stands for the node, plus one; or 0 */
     atomic_bool has_ticket;
     atomic_bool per_rank;
+    atomic_int leaver; /* the id of the last recorder to go, while it saves what they have left */
+    _Atomic uint64_t notices; /* that children are about to be ended by a signal */
 
     /* Held briefly, and never during I/O. It guards what follows. */
     pthread_mutex_t lock;

@@ -134,12 +134,13 @@ static void point_latest(const char *output, const char *draft, const char *id)
     }
 }
 
-/* `iotimes run` has made the folder for all that a serial program starts, so only a child that comes
- * after the end finds none. */
+/* `iotimes run` has made the folder for all that a serial program starts, so only a child that
+ * comes after the end finds none. */
 static void announce(const struct iot_identity *identity, const char *draft, const char *path,
                      int suffix)
 {
-    if (identity->under_run && !identity->head && suffix > 1 && (identity->size == 1 || identity->child))
+    if (identity->under_run && !identity->head && suffix > 1 &&
+        (identity->size == 1 || identity->child))
         iot_warn("%s has outlived the run that it was started in, so its figures are in %.1500s",
                  program_invocation_short_name, path);
     else
@@ -148,7 +149,8 @@ static void announce(const struct iot_identity *identity, const char *draft, con
 
 static void count_entry(const char *name, void *count)
 {
-    *(int *)count += strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strcmp(name, "run.json") != 0;
+    *(int *)count +=
+        strcmp(name, ".") != 0 && strcmp(name, "..") != 0 && strcmp(name, "run.json") != 0;
 }
 
 void iot_folder_withdraw(const char *output, const struct iot_run_name *name)
@@ -158,8 +160,8 @@ void iot_folder_withdraw(const char *output, const struct iot_run_name *name)
     int others = 0;
     if (readlink(spell(path, "%s/latest", output), latest, sizeof latest - 1) <= 0 ||
         strcmp(latest, name->id) == 0 ||
-        !iot_folder_each(spell(path, "%s/%s", output, name->id), count_entry, &others) || others != 1 ||
-        rmdir(spell(path, "%s/%s/.%s", output, name->id, name->token)) != 0)
+        !iot_folder_each(spell(path, "%s/%s", output, name->id), count_entry, &others) ||
+        others != 1 || rmdir(spell(path, "%s/%s/.%s", output, name->id, name->token)) != 0)
         return;
     iot_file_remove(spell(path, "%s/%s", output, name->id), "run.json");
     (void)rmdir(path);

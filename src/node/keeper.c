@@ -107,7 +107,7 @@ static void write_now(struct iot_keeper *keeper)
 }
 
 /* Nodes that cannot talk say at once that they are there, so that none ends the run without them.
- */
+ * An unedited program does so in any case, since it may crash in its first moment. */
 static void enter(struct iot_keeper *keeper)
 {
     struct iot_board *board = keeper->board;
@@ -120,7 +120,8 @@ static void enter(struct iot_keeper *keeper)
     if (!suffix)
         return;
     iot_folder_path(&keeper->folder, identity, suffix);
-    if (!keeper->folder.failed && !identity->connected && (identity->size != 1 || identity->inner))
+    if (!keeper->folder.failed && !identity->connected &&
+        (identity->size != 1 || identity->under_run))
         write_now(keeper);
 }
 

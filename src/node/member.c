@@ -13,6 +13,7 @@
 #include "core/worker.h"
 #include "node/adding.h"
 #include "node/alignment.h"
+#include "node/notice.h"
 #include "node/pace.h"
 #include "summary/folding.h"
 #include "summary/position.h"
@@ -22,7 +23,7 @@ enum { ANCESTORS = 16, MILESTONE_SHARE = 20, USUAL_SHARE = 200, ALLOWANCE_MS = 2
 
 static struct iot_keeper keeper;
 static struct iot_seat *root_seat;
-static struct iot_seat *own_seat;
+static struct iot_seat *_Atomic own_seat;
 static bool sharing;
 static uint64_t ready;
 
@@ -153,6 +154,7 @@ static bool sit_as_member(struct iot_board *board, void *data)
         return true;
     own_seat->leads = !identity->child;
     own_seat->orphaned = orphaned;
+    own_seat->answered = board->notices + 0;
     own_seat->essential =
         identity->head || (own_seat->leads && (identity->with_mpi || identity->inner));
     return true;
@@ -207,7 +209,8 @@ void iot_member_begin(void)
 
 void iot_member_forget(void)
 {
-    root_seat = own_seat = NULL;
+    root_seat = NULL;
+    own_seat = NULL;
     sharing = false;
     keeper = (struct iot_keeper){.board = keeper.board};
     handing = (struct handing){.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -269,6 +272,7 @@ static void put_tally(struct iot_tally *tally)
 static void hand_over(bool last)
 {
     int64_t offset = iot_member_clock_offset();
+    IOT_SET(own_seat->behind, false);
     uint64_t mark = iot_position_fine_mark() + (uint64_t)offset;
     if (mark == handing.mark && handing.at && !last)
         return;
@@ -280,6 +284,7 @@ static void hand_over(bool last)
     iot_snapshot_free(&snapshot);
     tally.job.facts.children = keeper.identity->child;
     put_tally(&tally);
+    IOT_SET(own_seat->bytes, 0);
     iot_tally_free(&tally);
     handing.mark = mark;
     handing.at = iot_clock_monotonic();
@@ -290,6 +295,9 @@ void iot_member_hand_over(bool milestone)
 {
     static _Atomic uint64_t usual_from;
     uint64_t now = iot_clock_monotonic();
+    struct iot_seat *seat = own_seat;
+    if (seat)
+        IOT_SET(seat->behind, true);
     if (!sharing || (!milestone && now < IOT_GET(usual_from)) || iot_mode_in_child())
         return;
     int saved = errno;
@@ -299,6 +307,8 @@ void iot_member_hand_over(bool milestone)
     if (own_seat && handing.paid_until <= now + MILESTONE_SHARE * ALLOWANCE_MS * IOT_NS_PER_MS) {
         hand_over(false);
         handing.paid_until = iot_max(handing.paid_until, now) + MILESTONE_SHARE * handing.cost;
+    } else if (own_seat) {
+        IOT_SET(own_seat->bytes, iot_position_bytes());
     }
     IOT_SET(usual_from, now + USUAL_SHARE * handing.cost);
     pthread_mutex_unlock(&handing.lock);
@@ -363,9 +373,15 @@ static struct company find_company(struct iot_board *board)
         bool tells = !company.waiting || (!company.recording && seat->use == IOT_SEAT_RECORDER);
         if (tells && seat != own_seat && seat != root_seat && !seat->orphaned &&
             iot_board_is_alive(board, seat))
-            company = (struct company){seat->use == IOT_SEAT_RECORDER, true};
+            company = (struct company){seat->use == IOT_SEAT_RECORDER && !seat->doomed, true};
     }
     return company;
+}
+
+/* A launcher kills the other ranks when one exits before MPI_Finalize. */
+static bool is_fatal(enum iot_ending ending)
+{
+    return ending >= IOT_EXITED && keeper.identity->with_mpi;
 }
 
 static struct company give_up_seats(enum iot_ending ending, bool summed)
@@ -376,18 +392,21 @@ static struct company give_up_seats(enum iot_ending ending, bool summed)
                                             : IOT_RANK_OVER;
     if (!iot_board_lock(board))
         return (struct company){true, true};
+    IOT_EACH_SEAT (seat, board)
+        seat->orphaned |= flags && is_family(seat, keeper.identity);
+    struct company company = find_company(board);
+    if (!company.recording && own_seat && own_seat->use == IOT_SEAT_RECORDER && sharing)
+        board->leaver = getpid();
     struct iot_seat *seats[] = {own_seat, root_seat};
     for (size_t i = 0; i < IOT_COUNT(seats); i++) {
         if (seats[i])
             seats[i]->summed = summed;
-        end_seat(seats[i], ending, flags);
+        end_seat(seats[i], ending, flags | (is_fatal(ending) ? IOT_RANK_UNFINALIZED : 0));
     }
-    IOT_EACH_SEAT (seat, board)
-        seat->orphaned |= flags && is_family(seat, keeper.identity);
-    struct company company = find_company(board);
     iot_board_unlock(board);
     /* An ended seat may be added to another, and given away. */
-    own_seat = root_seat = NULL;
+    root_seat = NULL;
+    own_seat = NULL;
     return company;
 }
 
@@ -408,13 +427,20 @@ static void save_before_exec(void)
 void iot_member_tend(bool now)
 {
     static uint64_t looked_at;
+    if (own_seat && !sharing)
+        own_seat->answered = keeper.board->notices + 0;
     if (!sharing || !own_seat || !(now || iot_worker_has_thread()))
         return;
     keeper.clock_offset = iot_member_clock_offset();
+    uint64_t notices = keeper.board->notices;
+    bool noticed = !own_seat->essential && own_seat->answered != notices;
     pthread_mutex_lock(&handing.lock);
-    if (now || is_due())
+    if (now || noticed || is_due())
         hand_over(false);
     pthread_mutex_unlock(&handing.lock);
+    if (noticed && !iot_notice_has_survivor(keeper.board))
+        iot_keeper_save(&keeper, true);
+    own_seat->answered = notices;
     uint64_t time = iot_clock_monotonic();
     if (now) {
         save_before_exec();
@@ -455,10 +481,14 @@ bool iot_member_leave(enum iot_ending ending, bool summed)
         hand_over(true);
     struct company company = give_up_seats(ending, summed);
     pthread_mutex_unlock(&handing.lock);
-    /* A launcher kills the other ranks when one exits before MPI_Finalize. */
-    bool fatal = ending >= IOT_EXITED && keeper.identity->with_mpi;
-    if (sharing && company.waiting && (!company.recording || fatal) && !summed)
+    if (sharing && company.waiting && (!company.recording || is_fatal(ending)) && !summed)
         iot_keeper_save(&keeper, false);
-    iot_keeper_resign(&keeper);
     return sharing && !company.waiting;
+}
+
+void iot_member_go(void)
+{
+    iot_keeper_resign(&keeper);
+    if (keeper.board)
+        atomic_compare_exchange_strong(&keeper.board->leaver, &(int){getpid()}, 0);
 }

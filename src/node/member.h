@@ -54,4 +54,7 @@ void iot_member_tend(bool now);
  */
 bool iot_member_leave(enum iot_ending ending, bool summed);
 
+/* Comes last, after any closing. */
+void iot_member_go(void);
+
 #endif

@@ -39,7 +39,8 @@ libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 	src/preload/hdf5/table.h src/preload/hdf5/transfers.c \
 	src/preload/hdf5/variable.c src/preload/hdf5/variable.h src/preload/hdf5/wrappers.c \
 	src/preload/mpirun.c src/preload/openpmd_path.c src/preload/openpmd_path.h \
-	src/preload/process/ends.c src/preload/unseen.c
+	src/preload/process/ends.c src/preload/process/next.h src/preload/process/starts.c \
+	src/preload/unseen.c
 
 # Automake does not order these, and Libtool links a module again when it installs it.
 modules_installed = install-pkglibLTLIBRARIES

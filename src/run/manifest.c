@@ -293,13 +293,59 @@ static void start_describing_output(bool last)
         iot_spawn_join(&asker);
 }
 
+/* Puts a member, which put_key() began, in the place of the one with its key, or else at the end.
+ * Those that are replaced have one line, and only the object's own members are indented so. */
+static void replace_member(struct iot_text *json, struct iot_text *member)
+{
+    const char *text = iot_text_string(json);
+    const char *key = iot_text_string(member);
+    const char *from = !*key ? NULL : memmem(text, json->length, key, strcspn(key, ":"));
+    const char *to = from ? strchr(from + strlen(",\n"), '\n') : strstr(text, "\n}\n");
+    struct iot_text result = {.failed = json->failed || member->failed || !to};
+    if (!result.failed) {
+        to -= from && to[-1] == ',';
+        iot_text_add(&result, text, (size_t)((from ? from : to) - text));
+        iot_text_add(&result, member->data, member->length);
+        iot_text_put(&result, to);
+    }
+    iot_text_free(member);
+    iot_text_free(json);
+    *json = result;
+}
+
+/* The run is of the command that `iotimes run` was given, and not of the program that this starts.
+ */
+static void keep_command(struct iot_text *constants, const char *folder)
+{
+    static const char *const keys[] = {"command", "start"};
+    struct iot_text json = {0};
+    iot_file_load(&json, folder, "run.json");
+    iot_text_put(constants, "\n");
+    for (size_t i = 0; i < IOT_COUNT(keys); i++) {
+        struct iot_text member = {0};
+        put_key(&member, keys[i]);
+        const char *from = strstr(iot_text_string(&json), iot_text_string(&member));
+        const char *to = from ? strstr(from + 1, ",\n") : NULL;
+        if (to) {
+            iot_text_add(&member, from + member.length, (size_t)(to - from) - member.length);
+            replace_member(constants, &member);
+        }
+        iot_text_free(&member);
+    }
+    constants->length -= !constants->failed;
+    iot_text_free(&json);
+}
+
 void iot_manifest_write(const char *folder, const struct iot_identity *identity, uint64_t dropped,
                         bool last)
 {
     static struct iot_text constants;
     static uint64_t written_at;
-    if (!constants.data)
+    if (!constants.data) {
         put_constants(&constants, folder, identity);
+        if (identity->under_run && !manifest.command)
+            keep_command(&constants, folder);
+    }
     start_describing_output(last);
 
     uint64_t now = iot_clock_monotonic();
@@ -328,26 +374,6 @@ static void note_trace(const char *name, void *ranks)
     int rank = iot_parse_digits(&name);
     if (rank >= 0 && strcmp(name, ".txt") == 0)
         iot_text_add(ranks, &rank, sizeof rank);
-}
-
-/* Puts a member, which put_key() began, in the place of the one with its key, or else at the end.
- * Those that are replaced have one line, and only the object's own members are indented so. */
-static void replace_member(struct iot_text *json, struct iot_text *member)
-{
-    const char *text = iot_text_string(json);
-    const char *key = iot_text_string(member);
-    const char *from = memmem(text, json->length, key, strcspn(key, ":"));
-    const char *to = from ? strchr(from + strlen(",\n"), '\n') : strstr(text, "\n}\n");
-    struct iot_text result = {.failed = json->failed || member->failed || !to};
-    if (to) {
-        to -= from && to[-1] == ',';
-        iot_text_add(&result, text, (size_t)((from ? from : to) - text));
-        iot_text_add(&result, member->data, member->length);
-        iot_text_put(&result, to);
-    }
-    iot_text_free(member);
-    iot_text_free(json);
-    *json = result;
 }
 
 bool iot_manifest_amend(const char *folder, const struct iot_identity *identity,

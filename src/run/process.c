@@ -1,8 +1,11 @@
 /* What a module may ask of its process as a whole. */
+#include <errno.h>
+
 #include "core/clock.h"
 #include "core/settings.h"
 #include "core/warn.h"
 #include "node/launch.h"
+#include "node/notice.h"
 #include "summary/peers.h"
 #include "trace/module.h"
 
@@ -21,6 +24,16 @@ void iotimes_module_init_after_mpi(bool (*has_ended)(void))
     static struct iot_peers unknown = {.member = -1};
     unknown.has_ended = has_ended;
     iotimes_module_start(&unknown);
+}
+
+void iotimes_module_kill(int pid)
+{
+    int saved = errno;
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    iot_notice_give(pid);
+    pthread_setcancelstate(cancellation, NULL);
+    errno = saved;
 }
 
 bool iotimes_module_in_use(void)

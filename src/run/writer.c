@@ -177,6 +177,8 @@ static enum iot_pass_result pass(void)
         iot_member_tend(saving);
     else if (iot_member_leave(writer.ending, writer.summed))
         iot_closing_run(iot_member_keeper());
+    if (last)
+        iot_member_go();
     return last ? IOT_PASS_LAST : size >= BUSY_SIZE ? IOT_PASS_BUSY : IOT_PASS_QUIET;
 }
 

@@ -28,14 +28,22 @@ uint64_t iot_position_fine_mark(void)
     return mark;
 }
 
-static uint64_t count_writes(void)
+static struct iot_figures sum_flushes(void)
 {
-    uint64_t writes = 0;
+    struct iot_figures sum = {0};
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
         for (const struct iot_row *row = thread->first_row; row; row = row->next)
             if (iot_kinds[row->name->kind].flags & IOT_KIND_OUTPUT)
-                writes += iot_cell_read(&row->cells[IOT_FLUSH], 0).calls;
-    return writes;
+                iot_figures_add(&sum, iot_cell_read(&row->cells[IOT_FLUSH], 0));
+    return sum;
+}
+
+uint64_t iot_position_bytes(void)
+{
+    iot_lock();
+    uint64_t bytes = sum_flushes().amount;
+    iot_unlock();
+    return bytes;
 }
 
 /* A thread that has done its share of a dump rests in `other`, so that says less than the rest. */
@@ -86,7 +94,7 @@ const struct iot_name *iot_position_find(struct iot_position *position)
     *position = (struct iot_position){
         .part = (uint64_t)(IOT_GET(output->part) + 1),
         .iteration = IOT_GET(output->has_iteration) ? IOT_GET(output->iteration) + 1 : 0,
-        .writes = count_writes(),
+        .writes = sum_flushes().calls,
         .since = IOT_GET(output->since)};
     find_mpi_call(position);
     iot_unlock();

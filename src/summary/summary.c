@@ -193,6 +193,16 @@ void iot_summary_merge(struct iot_text *out, const struct iot_text *lower,
     put_catch_all(&merger);
 }
 
+uint64_t iot_summary_bytes(const struct iot_text *summary, enum iot_phase phase)
+{
+    uint64_t bytes = 0;
+    size_t offset = 0;
+    for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(summary, &offset));)
+        if (iot_kinds[entry->kind].flags & IOT_KIND_OUTPUT && entry->cell == phase)
+            bytes += entry->amount;
+    return bytes;
+}
+
 /* A rank delays the others in two ways. It works longer than they do in a phase; or it comes late,
  * and then waits less than they do by as much as its lead is longer. The first is no evidence where
  * ranks wait for each other, but there the late rank outweighs each of those that waited for it. */

@@ -58,6 +58,9 @@ void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapsh
  * both. */
 iot_merge_fn iot_summary_merge;
 
+/* The bytes that were written, or read. */
+uint64_t iot_summary_bytes(const struct iot_text *summary, enum iot_phase phase);
+
 /* How long, in nanoseconds, the rank with the summary `own` seems to have delayed the others. */
 uint64_t iot_summary_delay(const struct iot_text *own, const struct iot_text *all);
 

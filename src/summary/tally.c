@@ -210,15 +210,9 @@ struct iot_job_figures iot_tally_csv(struct iot_text *out, const struct iot_text
                                      struct iot_job *job)
 {
     struct iot_job_figures figures = iot_streams_find(job);
-    size_t offset = 0;
-    for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(summary, &offset));) {
-        if (iot_kinds[entry->kind].flags & IOT_KIND_OUTPUT) {
-            figures.bytes += entry->cell == IOT_FLUSH ? entry->amount : 0;
-            figures.read_bytes += entry->cell == IOT_READ ? entry->amount : 0;
-        }
-    }
+    figures.read_bytes = iot_summary_bytes(summary, IOT_READ);
     /* A dump that failed on some ranks only still has the others' bytes in the totals. */
-    figures.bytes = iot_excess(figures.bytes, figures.failed_bytes);
+    figures.bytes = iot_excess(iot_summary_bytes(summary, IOT_FLUSH), figures.failed_bytes);
     iot_summary_csv(out, summary);
     iot_job_csv(out, job, &figures);
     out->failed |= summary->failed;

@@ -29,11 +29,12 @@ enum iot_ending {
 };
 
 enum {
-    IOT_RANK_RECORDED = 1,  /* a process has, and not only stood by as a shell does */
-    IOT_RANK_BUSY = 2,      /* such a one is alive */
-    IOT_RANK_OVER = 4,      /* the process from which its others descend has ended */
-    IOT_RANK_INNER = 8,     /* its launcher was started by the run's first process */
-    IOT_RANK_OUTLIVED = 16, /* children of a process that has ended may yet record */
+    IOT_RANK_RECORDED = 1,     /* a process has, and not only stood by as a shell does */
+    IOT_RANK_BUSY = 2,         /* such a one is alive */
+    IOT_RANK_OVER = 4,         /* the process from which its others descend has ended */
+    IOT_RANK_INNER = 8,        /* its launcher was started by the run's first process */
+    IOT_RANK_OUTLIVED = 16,    /* children of a process that has ended may yet record */
+    IOT_RANK_UNFINALIZED = 32, /* it has exited without MPI_Finalize */
 };
 
 struct iot_rank {

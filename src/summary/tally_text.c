@@ -259,7 +259,8 @@ static void take_span(struct reader *reader, struct iot_spans *spans)
 {
     struct iot_span span = {0};
     take_members(reader, &span, span_members);
-    if (span.start <= span.end && (!spans->count || span.start >= spans->list[spans->count - 1].end))
+    if (span.start <= span.end &&
+        (!spans->count || span.start >= spans->list[spans->count - 1].end))
         iot_spans_add(spans, span);
 }
 

@@ -45,6 +45,9 @@ IOT_MODULE_API void iotimes_module_hold(void);
 IOT_MODULE_API void iotimes_module_exit(bool at_once);
 IOT_MODULE_API void iotimes_module_exec(void);
 
+/* It is about to end those processes by a signal. Likewise safe. */
+IOT_MODULE_API void iotimes_module_kill(int pid);
+
 /* What to say, after the program's name, if no process of the run records anything; or NULL for
  * nothing. It must stay. */
 IOT_MODULE_API void iotimes_module_if_unseen(const char *text);

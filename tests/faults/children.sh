@@ -26,6 +26,8 @@ if case $IOT_CC$IOT_CFLAGS in *sanitize=thread*) true ;; *) false ;; esac then
 fi
 job init flush dumps=1 fork child:dumps=2 child:_exit=0 reap
 counts "a forked child counts, and may end with _exit" 3 1
+job init flush dumps=1 fork child:dumps=5000 child:_exit=0 reap
+is "the bytes are exact even if it ends in the middle of a burst" "$(figures bytes)" 15003000
 job dumps=1 fork child:dumps=2 reap init
 counts "also before iotimes_init" 3 1
 job init flush enter-flush=B fork child:dumps=1 child:_exit=0 reap leave-flush

@@ -78,6 +78,14 @@ void job_run(const char *word)
     command->run(value);
 }
 
+/* A forked child drops what was its parent's, unfreed, since another thread may have been using it.
+ */
+int lsan_is_off(void) __asm__("__lsan_is_turned_off");
+__attribute__((visibility("default"))) int lsan_is_off(void)
+{
+    return job_is_child;
+}
+
 int main(int argc, char **argv)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});

@@ -75,7 +75,7 @@ ok "a node file may have gained carriage returns" has_bytes 3 27000
 gzip "$node"
 ok "or have been compressed" has_bytes 3 27000
 rm "$node.gz"
-for damage in '$d' 's/6000/6001/' '1s/format=1/format=2/'; do
+for damage in "\$d" 's/6000/6001/' '1s/format=1/format=2/'; do
     sed "$damage" saved >"$node"
     run iotimes report
     like "one that is changed by $damage is named, and left out" "$status $stderr $stdout" \
@@ -94,14 +94,18 @@ await "with IOTIMES_LOG=none a job runs" grep -q "done" said
 end_tasks 0
 is "and leaves no node file" "$(files)" ".job-7.0 trace.0.txt"
 
-rm -rf iotimes-out
-task 0 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
-task 1 init dumps=1 exit-after=1000 sleep=120000
-task 2 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
-wait
-is "ranks that a handler ends leave a summary" "$(total field,E,flush)" 3,9000,3
-ok "and their places" says 'The job is dead.* rank 1 <- the odd one out in the program.* ranks 0,2 \(2\) in flush' \
-    iotimes status
+if have sanitizer; then
+    skip "ranks that a handler ends leave their places" "sanitizers defer signals"
+else
+    rm -rf iotimes-out
+    task 0 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
+    task 1 init dumps=1 exit-after=1000 sleep=120000
+    task 2 init dumps=1 exit-after=1000 enter-flush=B sleep=120000
+    wait
+    is "ranks that a handler ends leave a summary" "$(total field,E,flush)" 3,9000,3
+    ok "and their places" says 'The job is dead.* rank 1 <- the odd one out in the program.* ranks 0,2 \(2\) in flush' \
+        iotimes status
+fi
 
 # A rank that ends while the others go on is kept as well.
 rm -rf iotimes-out

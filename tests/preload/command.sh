@@ -53,6 +53,7 @@ is "options become settings" "$(echo "$stdout" | sed -n 's/^IOTIMES_//p' | sort 
 if [ -f "$IOT_BUILD/.libs/gpu.so" ]; then
     like "--gpu names its module to CUDA" "$stdout" '^CUDA_INJECTION64_PATH=/.*/gpu.so$'
 fi
+rm -r 'my runs'
 
 # shellcheck disable=SC2016 # a function as bash exports it
 environment() {

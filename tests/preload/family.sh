@@ -30,6 +30,12 @@ like "a script that is killed between them is not said to have ended" "$("$iotim
 traced sh -c "for i in 1 2 3 4 5 6; do mkdir -p \$i; (cd \$i && '$serial' own-file) & done; wait"
 is "and when they run at once" "$(whole) $(total run,,total ranks)" "0 1 1 4800 0 1"
 
+like "the run has the script's command" "$("$iotimes" report | head -n 1)" "^sh -c 'for i in"
+traced sh -c "LD_PRELOAD=libm.so.6; export LD_PRELOAD; '$serial' own-file; true"
+is "a script may set LD_PRELOAD for another tool" "$(whole)" "0 1 1 800 0"
+traced sh -c "'$serial' own-file; exec env -u LD_PRELOAD '$serial' own-file"
+like "a program that is started without it is named" "$(whole)" '^0 .*/serial is started without LD_PRELOAD.* 1 1 800 0$'
+
 run "$iotimes" run true
 like "a run in which nothing was seen is the one that is reported" "$("$iotimes" report | tr -s '\n ' ' ')" \
     '^true .* No output was seen\.'
@@ -48,6 +54,19 @@ for python in ${IOT_H5PY_PYTHONS:-python3}; do
         traced "$python" "$IOT_SRC/tests/preload/workers.py" $method first
         is "also after their parent has written" "$(whole)" "0 1 1 64080 0"
     done
+    traced "$python" "$IOT_SRC/tests/preload/workers.py" fork many
+    is "their last small files have their names too" "$(whole) $(total dataset,/x,flush calls)" "0 1 1 64000 0 400"
+    traced "$python" "$IOT_SRC/tests/preload/workers.py" fork many killed
+    like "and outlast a parent that never records and is killed" "$("$iotimes" report)" 'for 64,000 bytes'
+    traced "$python" -c 'import ctypes, h5py
+def write(name):
+    with h5py.File(name, "w") as file: file["x"] = [1.0] * 10
+write("a.h5")
+ctypes.CDLL(None).daemon(1, 1)
+write("b.h5")
+ctypes.CDLL(None).quick_exit(0)'
+    for _ in $(seq 300); do [ "$(total job,,output bytes)" = 160 ] || sleep 0.1; done
+    is "a daemon's output counts, up to its quick_exit" "$(whole)" "0 1 1 160 0"
     traced "$python" -c 'import h5py, os
 with h5py.File("a.h5", "w") as file: file["x"] = [1.0] * 10
 os.execlp("true", "true")'

@@ -13,8 +13,9 @@
 #define FORTRAN_CONTROL_CALLS(X) X(mpi_pcontrol_, 2) X(mpi_pcontrol_f08_, 2)
 #define OTHER_CALLS(X)                                                                             \
     X(PMPI_Get_version, 2)                                                                         \
-    X(PMPI_Get_library_version, 2) X(PMPI_Finalized, 1) X(MPI_Initialized, 1) X(MPI_Pcontrol, 1)   \
-        INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
+    X(PMPI_Get_library_version, 2)                                                                 \
+    X(PMPI_Finalized, 1)                                                                           \
+    X(MPI_Initialized, 1) X(MPI_Pcontrol, 1) INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
 
 enum index {
 #define X(name, count) AT_##name,

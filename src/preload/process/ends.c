@@ -1,50 +1,42 @@
-/* The ways in which a process ends without running its destructors. Shells and Python's workers
- * leave by _exit, and an exec takes the background thread with it. */
-#include <alloca.h>
+/* The ways in which a process ends without running its destructors. Shells leave by _exit, and a
+ * pool ends its workers by a signal. */
 #include <dlfcn.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-#include "core/base.h"
 #include "preload/bind/core.h"
+#include "preload/process/next.h"
 #include "trace/module.h"
 
-#define CALLS(X) X(_exit) X(execve) X(execv) X(execvp) X(execvpe) X(fexecve)
+static struct iot_process_next next;
 
-static struct {
-#define X(name) __typeof__(name) *(name);
-    CALLS(X)
-#undef X
-} next;
-
-static bool usable;
-
-/* The loader must not be asked in a signal handler or after vfork, so this comes beforehand, unless
- * an earlier constructor is the caller. */
-static void find_next(void)
+const struct iot_process_next *iot_process_next(void)
 {
-    if (next.fexecve)
-        return;
+    if (next.posix_spawnp)
+        return &next;
 #define X(name) *(void **)&next.name = dlsym(RTLD_NEXT, #name);
-    CALLS(X)
+    IOT_PROCESS_CALLS(X)
 #undef X
+    return &next;
+}
+
+static void end_at_once(void)
+{
+    if (iot_process_next()->usable)
+        iotimes_module_exit(true);
 }
 
 __attribute__((constructor)) static void prepare(void)
 {
-    find_next();
-    usable = iot_core_is_usable();
-    if (usable)
+    iot_process_next();
+    next.usable = iot_core_is_usable();
+    if (next.usable)
         iotimes_module_hold();
+    (void)at_quick_exit(end_at_once);
 }
 
 IOTIMES_API void _exit(int status)
 {
-    find_next();
-    if (usable)
-        iotimes_module_exit(true);
+    end_at_once();
     next._exit(status);
     __builtin_unreachable();
 }
@@ -54,70 +46,30 @@ IOTIMES_API void _Exit(int status)
     _exit(status);
 }
 
-static void before_exec(void)
+/* Its own _exit cannot be seen, so the caller leaves here, and a child makes the call. */
+IOTIMES_API int daemon(int nochdir, int noclose)
 {
-    find_next();
-    if (usable)
-        iotimes_module_exec();
+    pid_t child = iot_process_next()->usable ? fork() : 0;
+    if (child > 0)
+        _exit(0);
+    return child < 0 ? -1 : next.daemon(nochdir, noclose);
 }
 
-IOTIMES_API int execve(const char *path, char *const argv[], char *const envp[])
+static void before_signal(pid_t pid, int number)
 {
-    before_exec();
-    return next.execve(path, argv, envp);
+    bool ends = number == SIGTERM || number == SIGKILL || number == SIGINT || number == SIGHUP;
+    if (iot_process_next()->usable && ends)
+        iotimes_module_kill(pid);
 }
 
-IOTIMES_API int execv(const char *path, char *const argv[])
+IOTIMES_API int kill(pid_t pid, int sig)
 {
-    before_exec();
-    return next.execv(path, argv);
+    before_signal(pid, sig);
+    return next.kill(pid, sig);
 }
 
-IOTIMES_API int execvp(const char *file, char *const argv[])
+IOTIMES_API int killpg(pid_t pgrp, int sig)
 {
-    before_exec();
-    return next.execvp(file, argv);
+    before_signal(-pgrp, sig);
+    return next.killpg(pgrp, sig);
 }
-
-IOTIMES_API int execvpe(const char *file, char *const argv[], char *const envp[])
-{
-    before_exec();
-    return next.execvpe(file, argv, envp);
-}
-
-IOTIMES_API int fexecve(int fd, char *const argv[], char *const envp[])
-{
-    before_exec();
-    return next.fexecve(fd, argv, envp);
-}
-
-/* The list ends with NULL, after which execle has the environment. */
-static int exec_list(__typeof__(execve) *call, const char *path, const char *first, va_list list,
-                     bool has_environment)
-{
-    va_list copy;
-    va_copy(copy, list);
-    size_t count = 1;
-    for (const char *word = first; word; word = va_arg(copy, const char *))
-        count++;
-    char *const *environment = has_environment ? va_arg(copy, char *const *) : environ;
-    va_end(copy);
-    char **words = alloca(count * sizeof *words);
-    for (size_t i = 0; i < count; i++)
-        words[i] = i ? va_arg(list, char *) : (char *)first;
-    return call(path, words, environment);
-}
-
-#define LIST_FORM(name, call, has_environment)                                                     \
-    IOTIMES_API int name(const char *path, const char *arg, ...)                                   \
-    {                                                                                              \
-        va_list list;                                                                              \
-        va_start(list, arg);                                                                       \
-        int result = exec_list(call, path, arg, list, has_environment);                            \
-        va_end(list);                                                                              \
-        return result;                                                                             \
-    }
-
-LIST_FORM(execl, execve, false)
-LIST_FORM(execle, execve, true)
-LIST_FORM(execlp, execvpe, false)

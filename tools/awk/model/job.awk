@@ -15,7 +15,8 @@ function add_up_job(failed_bytes,    summary_ranks, current) {
     # A job that died after a mid-run summary has traces that go further than it.
     current = Run["state"] != "running" && !Restarts
     # Node files are a moment behind the traces, and count if they have more than those.
-    if (Nodes["job"] != "" && (summary_ranks > Ranks || Summary["children"] || "stopped" in Flaw))
+    if (Nodes["job"] != "" && (summary_ranks > Ranks || Summary["children"] || "stopped" in Flaw ||
+                               Summary["bytes"] > RowBytes["traces", RUN, "output"] - failed_bytes))
         current = 1
     Widest = summary_ranks >= max(Ranks + 0, 1) && (current || summary_ranks > Ranks) ? "summary" : "traces"
     if (Patterns && Ranks && !output_ms("summary") && output_ms("traces"))

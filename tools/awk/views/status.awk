@@ -127,7 +127,14 @@ function group_below(order, limit) {
     if (!State["sorted"]++)
         sort_indexes(StateRank, States + 0, order)
     for (; State["grouped"] < States && StateRank[order[State["grouped"] + 1]] + 0 < limit; State["grouped"]++)
-        add_to_group(StateRank[order[State["grouped"] + 1]])
+        add_to_group(settled(StateRank[order[State["grouped"] + 1]]))
+}
+
+# The trace of a program that has become another, or has closed the trace, has no end mark.
+function settled(rank) {
+    if (UnderRun && Summary["has_job"] && has_ended() && State[rank, "ms"] != "")
+        put_state(rank, "trace", "finished", "", "iteration", "", "", State[rank, "writes"], "")
+    return rank
 }
 
 function group_place(order,    rank, known) {
@@ -276,7 +283,8 @@ function group_time_text(group,    least, most) {
 function has_ended() {
     if (Nodes["job"] != "")
         return Nodes["job"] == "ended"
-    return Run["state"] == "finished" || Run["state"] == "exited" && Summary["has_job"] && !State["running"] || (Readable && !State["running"] && Run["state"] != "running")
+    return Run["state"] == "finished" || Run["state"] == "exited" && Summary["has_job"] || \
+           (Readable && !State["running"] && Run["state"] != "running")
 }
 
 function overall_text(    text) {
