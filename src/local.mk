@@ -74,6 +74,7 @@ libiot_core_la_SOURCES = \
 	src/node/choice.c src/node/choice.h \
 	src/node/file.c src/node/file.h \
 	src/node/folder.c src/node/folder.h \
+	src/node/handing.c src/node/handing.h \
 	src/node/identity.c src/node/identity.h \
 	src/node/keeper.c src/node/keeper.h \
 	src/node/launch.c src/node/launch.h \
@@ -87,7 +88,7 @@ libiot_core_la_SOURCES = \
 	src/run/allowance.c src/run/allowance.h \
 	src/run/announce.c \
 	src/run/closing.c src/run/closing.h \
-	src/run/fork.c src/run/fork.h \
+	src/run/exit.c src/run/fork.c \
 	src/run/manifest.c src/run/manifest.h \
 	src/run/outcome.c src/run/outcome.h \
 	src/run/process.c \

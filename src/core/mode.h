@@ -58,11 +58,14 @@ struct iot_birth {
 
 struct iot_birth iot_mode_birth(void);
 
+/* What has just ended. */
+enum iot_occasion { IOT_AFTER_CALL, IOT_AFTER_REGION, IOT_AFTER_OUTPUT };
+
 /* What the run wants to be told. They are set before main, and keep errno. */
 struct iot_hooks {
-    void (*forked)(void);              /* in the child of a fork, which has no other thread yet */
-    void (*records)(void);             /* a thread of such a child is about to record */
-    void (*hand_over)(bool milestone); /* see IOT_MODE_HAND_OVER */
+    void (*forked)(void);  /* in the child of a fork, which has no other thread yet */
+    void (*records)(void); /* a thread of such a child is about to record */
+    void (*hand_over)(enum iot_occasion); /* see IOT_MODE_HAND_OVER */
 };
 
 extern IOT_HIDDEN struct iot_hooks iot_hooks;

@@ -263,10 +263,10 @@ IOT_COLD void *iot_thread_extend(struct iot_thread *thread, enum iot_extension w
 void iot_threads_forget_parent(uint64_t now);
 
 /* For a call that has ended something. */
-IOT_INLINE void iot_thread_hand_over(const struct iot_thread *thread, bool milestone)
+IOT_INLINE void iot_thread_hand_over(const struct iot_thread *thread, enum iot_occasion occasion)
 {
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_HAND_OVER))
-        iot_hooks.hand_over(milestone);
+        iot_hooks.hand_over(occasion);
 }
 
 /* Sets the level. Going to 0 ends each thread's open phase, as of now, at its next call. */

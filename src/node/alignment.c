@@ -41,8 +41,10 @@ static uint64_t own_base(void)
     return found;
 }
 
-int64_t iot_alignment_offset(const struct iot_board *board)
+int64_t iot_alignment_offset(const struct iot_board *board, const struct iot_identity *identity)
 {
+    if (identity->connected || !board)
+        return identity->clock_offset;
     uint64_t base = board->base;
     int64_t offset = base && own_base() ? (int64_t)(own_base() - base) : 0;
     return llabs(offset) < READING_ERROR_NS ? 0 : offset;

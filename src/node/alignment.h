@@ -13,7 +13,8 @@ uint64_t iot_alignment_now(void);
  * It may wait for another process, for a second at most. */
 void iot_alignment_settle(struct iot_keeper *keeper, uint64_t ready);
 
-/* This process's clock less rank 0's, in nanoseconds; 0 while the board has no base. */
-int64_t iot_alignment_offset(const struct iot_board *board);
+/* This process's clock less rank 0's, in nanoseconds; 0 while the board, which may be NULL, has no
+ * base. */
+int64_t iot_alignment_offset(const struct iot_board *board, const struct iot_identity *identity);
 
 #endif

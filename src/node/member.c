@@ -1,39 +1,26 @@
-/* Taking a seat, handing over tallies, and leaving. */
+/* Taking a seat, keeping the node's file in turn, and leaving. */
 #include "node/member.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/proc.h"
-#include "core/signals.h"
 #include "core/warn.h"
 #include "core/worker.h"
 #include "node/adding.h"
 #include "node/alignment.h"
+#include "node/handing.h"
 #include "node/notice.h"
-#include "node/pace.h"
-#include "summary/folding.h"
-#include "summary/position.h"
-#include "summary/tally_text.h"
 
-enum { ANCESTORS = 16, MILESTONE_SHARE = 20, USUAL_SHARE = 200, ALLOWANCE_MS = 20 };
+enum { ANCESTORS = 16 };
 
 static struct iot_keeper keeper;
 static struct iot_seat *root_seat;
-static struct iot_seat *_Atomic own_seat;
+static struct iot_seat *own_seat;
 static bool sharing;
 static uint64_t ready;
-
-static struct handing {
-    pthread_mutex_t lock;
-    uint64_t mark;
-    uint64_t at;   /* when it was done last, */
-    uint64_t cost; /* and what that took */
-    uint64_t paid_until;
-} handing = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static bool is_family(const struct iot_seat *seat, const struct iot_identity *identity)
 {
@@ -205,6 +192,8 @@ void iot_member_begin(void)
         return;
     own_seat->use = IOT_SEAT_RECORDER;
     iot_board_unlock(keeper.board);
+    if (sharing)
+        iot_handing_begin(keeper.board, own_seat, keeper.identity);
 }
 
 void iot_member_forget(void)
@@ -213,7 +202,7 @@ void iot_member_forget(void)
     own_seat = NULL;
     sharing = false;
     keeper = (struct iot_keeper){.board = keeper.board};
-    handing = (struct handing){.lock = PTHREAD_MUTEX_INITIALIZER};
+    iot_handing_forget();
 }
 
 static bool has_children(void)
@@ -240,80 +229,7 @@ struct iot_keeper *iot_member_keeper(void)
 
 int64_t iot_member_clock_offset(void)
 {
-    const struct iot_identity *identity = keeper.identity;
-    return identity->connected || !keeper.board ? identity->clock_offset
-                                                : iot_alignment_offset(keeper.board);
-}
-
-/* A board that is full still has room for the sums of each kind. */
-static void put_tally(struct iot_tally *tally)
-{
-    bool fits = false;
-    for (int attempt = 0; attempt < 2 && !fits && !iot_tally_failed(tally); attempt++) {
-        if (attempt) {
-            IOT_WARN_ONCE("the memory that this node's ranks share is full, so the summary has "
-                          "this process's totals as (other)");
-            iot_summary_forget_names(&tally->summary);
-        }
-        struct iot_text text = {0};
-        iot_tally_write(&text, tally);
-        tally->ranks.failed = text.failed;
-        if (iot_board_lock(keeper.board)) {
-            fits = iot_board_put(keeper.board, own_seat, &text);
-            iot_board_unlock(keeper.board);
-        }
-        iot_text_free(&text);
-    }
-    if (!fits)
-        iot_warn_memory("the summary lacks this process's latest totals");
-}
-
-/* Needs the lock of `handing`. The program's own clock is never called from here. */
-static void hand_over(bool last)
-{
-    int64_t offset = iot_member_clock_offset();
-    IOT_SET(own_seat->behind, false);
-    uint64_t mark = iot_position_fine_mark() + (uint64_t)offset;
-    if (mark == handing.mark && handing.at && !last)
-        return;
-    uint64_t before = iot_clock_monotonic();
-    struct iot_snapshot snapshot;
-    iot_snapshot_take_at(&snapshot, (struct iot_moment){iot_clock_peek(), iot_clock_rate()});
-    struct iot_tally tally = {0};
-    iot_tally_of_process(&tally, &snapshot, keeper.identity->rank, offset);
-    iot_snapshot_free(&snapshot);
-    tally.job.facts.children = keeper.identity->child;
-    put_tally(&tally);
-    IOT_SET(own_seat->bytes, 0);
-    iot_tally_free(&tally);
-    handing.mark = mark;
-    handing.at = iot_clock_monotonic();
-    handing.cost = handing.at - before;
-}
-
-void iot_member_hand_over(bool milestone)
-{
-    static _Atomic uint64_t usual_from;
-    uint64_t now = iot_clock_monotonic();
-    struct iot_seat *seat = own_seat;
-    if (seat)
-        IOT_SET(seat->behind, true);
-    if (!sharing || (!milestone && now < IOT_GET(usual_from)) || iot_mode_in_child())
-        return;
-    int saved = errno;
-    sigset_t previous;
-    iot_signals_hold(&previous);
-    pthread_mutex_lock(&handing.lock);
-    if (own_seat && handing.paid_until <= now + MILESTONE_SHARE * ALLOWANCE_MS * IOT_NS_PER_MS) {
-        hand_over(false);
-        handing.paid_until = iot_max(handing.paid_until, now) + MILESTONE_SHARE * handing.cost;
-    } else if (own_seat) {
-        IOT_SET(own_seat->bytes, iot_position_bytes());
-    }
-    IOT_SET(usual_from, now + USUAL_SHARE * handing.cost);
-    pthread_mutex_unlock(&handing.lock);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    errno = saved;
+    return iot_alignment_offset(keeper.board, keeper.identity);
 }
 
 void iot_member_settle(bool quiet)
@@ -348,15 +264,6 @@ static bool is_keeper(void)
         iot_board_unlock(board);
     }
     return board->keeper == own;
-}
-
-/* Twice in each of the node's periods is enough, but a child may go at any moment. */
-static bool is_due(void)
-{
-    uint64_t wait =
-        own_seat->essential ? iot_max(IOT_GET(keeper.board->period), IOT_LEAST_PERIOD_NS) / 3 : 0;
-    wait = iot_max(wait, iot_min(USUAL_SHARE * handing.cost, 2 * IOT_NS_PER_S));
-    return iot_clock_monotonic() - handing.at >= wait;
 }
 
 /* Who else is on the board. Orphans do not hold up the end of the run: they may never end in order.
@@ -434,10 +341,7 @@ void iot_member_tend(bool now)
     keeper.clock_offset = iot_member_clock_offset();
     uint64_t notices = keeper.board->notices;
     bool noticed = !own_seat->essential && own_seat->answered != notices;
-    pthread_mutex_lock(&handing.lock);
-    if (now || noticed || is_due())
-        hand_over(false);
-    pthread_mutex_unlock(&handing.lock);
+    iot_handing_tend(now || noticed);
     if (noticed && !iot_notice_has_survivor(keeper.board))
         iot_keeper_save(&keeper, true);
     own_seat->answered = notices;
@@ -476,11 +380,8 @@ bool iot_member_leave(enum iot_ending ending, bool summed)
     if (!own_seat)
         return sharing;
     keeper.clock_offset = iot_member_clock_offset();
-    pthread_mutex_lock(&handing.lock);
-    if (sharing)
-        hand_over(true);
+    iot_handing_end();
     struct company company = give_up_seats(ending, summed);
-    pthread_mutex_unlock(&handing.lock);
     if (sharing && company.waiting && (!company.recording || is_fatal(ending)) && !summed)
         iot_keeper_save(&keeper, false);
     return sharing && !company.waiting;

@@ -25,10 +25,6 @@ void iot_member_forget(void);
 /* Whether the rank's tally is more than this process's, or may become so. */
 bool iot_member_has_company(void);
 
-/* For the program's threads in a process that may be ended without warning: hands over its tally
- * now, as far as that stays cheap. A `milestone` is the end of a file or a dump. */
-void iot_member_hand_over(bool milestone);
-
 /* For a process without a background thread that ends: gives up its seats. True if it was the last
  * on the board, and so has to close it. */
 bool iot_member_release(const struct iot_identity *identity);

@@ -351,7 +351,7 @@ IOT_OUTLINE int end(const char *name)
     if (!frame)
         return end_unmatched(name);
     pop(iot_thread_resume(), stack, frame);
-    iot_thread_hand_over(iot_self, true);
+    iot_thread_hand_over(iot_self, IOT_AFTER_REGION);
     return 0;
 }
 

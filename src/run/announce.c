@@ -45,6 +45,7 @@ const char *iotimes_module_announce(char *const *command, bool watched)
         iot_worker_start(make_folder, PATIENCE_MS);
         iot_worker_finish(PATIENCE_MS);
     }
-    iot_run_disown();
+    /* This process will not be the one to end the run. */
+    iot_run.state = IOT_RUN_FINISHED;
     return iot_text_string(&variable);
 }

@@ -1,15 +1,14 @@
-/* A forked child keeps its names, handles and open regions, and counts from the fork. */
-#include "run/fork.h"
-
+/* The run in a forked child. */
 #include "core/worker.h"
+#include "node/handing.h"
 #include "node/member.h"
-#include "profile/totals.h"
+#include "run/run.h"
 #include "run/watchdog.h"
-#include "run/writer.h"
 #include "trace/phase.h"
 #include "trace/rounds.h"
 
-void iot_fork_forget_parent(void)
+/* A forked child keeps its names, handles and open regions, and counts from the fork. */
+static void forget_parent(void)
 {
     iot_worker_forget();
     iot_watchdog_forget();
@@ -23,4 +22,27 @@ void iot_fork_forget_parent(void)
     iot_phase_set_start(now);
     iot_rounds_forget();
     iot_handles_recover();
+}
+
+static void note_fork(void)
+{
+    IOT_SET(iot_run_lock, 0);
+    forget_parent();
+    iot_run.unborn = iot_run.state != IOT_RUN_FINISHED;
+    iot_run.state = iot_run.unborn ? IOT_RUN_NEW : IOT_RUN_FINISHED;
+    iot_run.identity.child = true;
+    iot_run.identity.head = iot_run.identity.with_mpi = false;
+    iot_run.peers = NULL;
+    iot_run.mpi_has_ended = NULL;
+    iot_run.had_peers = iot_run.active = iot_run.holds = false;
+}
+
+static void start_child(void)
+{
+    iotimes_init();
+}
+
+void iot_run_follow_forks(void)
+{
+    iot_hooks = (struct iot_hooks){note_fork, start_child, iot_handing_after};
 }

@@ -330,7 +330,7 @@ void iotimes_io_leave(int depth, int64_t result)
     if (IOT_UNLIKELY(shares))
         end_shares(thread, shares, now, result);
     if (depth == 1)
-        iot_thread_hand_over(thread, settles);
+        iot_thread_hand_over(thread, settles ? IOT_AFTER_OUTPUT : IOT_AFTER_CALL);
 }
 
 void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named)

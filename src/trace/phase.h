@@ -156,7 +156,9 @@ IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct 
                          event.line == IOT_LINE_COMPONENT_FLUSH ? 0 : bytes);
     if (iot_line_facts(event.line)->phase == IOT_OTHER || event.line == IOT_LINE_ITERATION_END)
         iot_thread_hand_over(thread, event.line == IOT_LINE_ITERATION_END ||
-                                         IOT_GET(thread->output.opener) != IOT_BY_DUMP);
+                                             IOT_GET(thread->output.opener) != IOT_BY_DUMP
+                                         ? IOT_AFTER_OUTPUT
+                                         : IOT_AFTER_CALL);
 }
 
 #endif

@@ -1,5 +1,6 @@
 /* Regions by name, on one thread and on two. */
 #include <pthread.h>
+#include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -60,7 +61,7 @@ bool two_threads(void)
         return false;
     pid_t child = fork();
     if (child == 0)
-        _exit(close(ends[0]) != 0 || !serve(ends[1]));
+        _exit(close(ends[0]) != 0 || setenv("IOTIMES_RUN_ID", "apart", 1) != 0 || !serve(ends[1]));
     iotimes_init();
     double threads[ROUNDS];
     double processes[ROUNDS];
