@@ -69,7 +69,7 @@ static uint64_t add_link(uint64_t hash, const char *path)
 
 uint64_t iot_proc_boot(void)
 {
-    char line[IOT_PROC_LINE];
+    char line[IOT_PROC_LINE] = "";
     read_line(line, "/proc/sys/kernel/random/boot_id");
     return add_link(iot_hash_add(0, line, strlen(line)), "/proc/self/ns/time");
 }

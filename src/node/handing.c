@@ -96,7 +96,7 @@ void iot_handing_after(enum iot_occasion occasion)
     IOT_SET(seat->behind, true);
     uint64_t now = iot_clock_monotonic();
     bool affordable =
-        IOT_GET(handing.paid_until) <= now + MILESTONE_SHARE * ALLOWANCE_MS * IOT_NS_PER_MS &&
+        IOT_GET(handing.paid_until) <= now + ALLOWANCE_MS * IOT_NS_PER_MS * MILESTONE_SHARE &&
         (occasion != IOT_AFTER_CALL || now >= IOT_GET(handing.usual_from));
     if ((!affordable && occasion != IOT_AFTER_OUTPUT) || iot_mode_in_child())
         return;

@@ -98,11 +98,12 @@ static void find_surroundings(struct iot_identity *identity, const struct iot_la
 
     uint64_t domain = iot_proc_domain();
     int first = iot_mode_birth().pid;
-    uint64_t process[] = {(uint64_t)first, iot_proc_read(first, 0).born};
-    identity->origin = iot_hash_add(domain, process, sizeof process);
+    char process[48] = "";
+    (void)snprintf(process, sizeof process, "%d %" PRIu64, first, iot_proc_read(first, 0).born);
+    identity->origin = add_string(domain, process);
     identity->node = add_string(domain + launch->node, identity->host);
     identity->job = add_string(launch->salt, launch->job);
-    identity->launch = iot_hash_add(hash_settings() + identity->job, &launch->rank, sizeof(int));
+    identity->launch = hash_settings() + identity->job + (uint64_t)launch->rank;
 }
 
 static const char *take_word(char *word, size_t size, const char *text)

@@ -1,4 +1,5 @@
-/* The run where the process itself begins and ends: its constructors, an exec, and its exit. */
+/* The run where the process itself begins and ends: its start under `iotimes run`, an exec, and its
+ * exit. */
 #include <errno.h>
 
 #include "core/signals.h"
@@ -6,11 +7,6 @@
 #include "run/run.h"
 #include "summary/position.h"
 #include "trace/module.h"
-
-__attribute__((constructor(101))) static void begin_process(void)
-{
-    iot_run_follow_forks();
-}
 
 /* The program may yet change its settings, and then has a run of its own. */
 void iotimes_module_hold(void)
@@ -83,10 +79,4 @@ void iotimes_module_exit(bool at_once)
         iot_run_finish(false, now, ending_at_exit(at_once));
     }
     iot_latch_drop(&iot_run_lock);
-}
-
-/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
-__attribute__((destructor(101))) static void finish_at_exit(void)
-{
-    iotimes_module_exit(false);
 }

@@ -391,3 +391,15 @@ int iotimes_level(void)
     iot_mode_start();
     return (int)(IOT_GET(iot_mode) & IOT_MODE_LEVEL);
 }
+
+/* These two are here so that a static link which has the run has them too. */
+__attribute__((constructor(101))) static void begin_process(void)
+{
+    iot_run_follow_forks();
+}
+
+/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
+__attribute__((destructor(101))) static void finish_at_exit(void)
+{
+    iotimes_module_exit(false);
+}

@@ -12,10 +12,12 @@ struct member {
     enum { NUMBER, REAL, WORDS } type;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a type and a member cannot have them */
 #define MEMBER(type, name, how)                                                                    \
     {                                                                                              \
         offsetof(struct type, name), sizeof((struct type){0}.name), how                            \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define RANK(name) MEMBER(iot_rank, name, NUMBER)
 #define PLACE(name, how) MEMBER(iot_rank, position.name, how)
 #define JOB(name) MEMBER(iot_job_facts, name, NUMBER)

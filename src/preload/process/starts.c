@@ -144,17 +144,21 @@ IOTIMES_API int execvp(const char *file, char *const argv[])
     return execvpe(file, argv, environ);
 }
 
-#define SPAWN(name, call)                                                                          \
-    IOTIMES_API int name(pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions,  \
-                         const posix_spawnattr_t *attributes, char *const argv[],                  \
-                         char *const envp[])                                                       \
-    {                                                                                              \
-        return start_program(                                                                      \
-            (struct start){call, path, argv, false, -1, pid, actions, attributes}, envp);          \
-    }
+IOTIMES_API int posix_spawn(pid_t *pid, const char *path,
+                            const posix_spawn_file_actions_t *file_actions,
+                            const posix_spawnattr_t *attrp, char *const argv[], char *const envp[])
+{
+    return start_program(
+        (struct start){call_spawn, path, argv, false, -1, pid, file_actions, attrp}, envp);
+}
 
-SPAWN(posix_spawn, call_spawn)
-SPAWN(posix_spawnp, call_spawnp)
+IOTIMES_API int posix_spawnp(pid_t *pid, const char *file,
+                             const posix_spawn_file_actions_t *file_actions,
+                             const posix_spawnattr_t *attrp, char *const argv[], char *const envp[])
+{
+    return start_program(
+        (struct start){call_spawnp, file, argv, false, -1, pid, file_actions, attrp}, envp);
+}
 
 /* The list ends with NULL, after which execle has the environment. */
 static int exec_list(__typeof__(execve) *call, const char *path, const char *first, va_list list,
@@ -173,8 +177,8 @@ static int exec_list(__typeof__(execve) *call, const char *path, const char *fir
     return call(path, words, environment);
 }
 
-#define LIST_FORM(name, call, has_environment)                                                     \
-    IOTIMES_API int name(const char *path, const char *arg, ...)                                   \
+#define LIST_FORM(name, path, call, has_environment)                                               \
+    IOTIMES_API int name(const char *(path), const char *arg, ...)                                 \
     {                                                                                              \
         va_list list;                                                                              \
         va_start(list, arg);                                                                       \
@@ -183,6 +187,6 @@ static int exec_list(__typeof__(execve) *call, const char *path, const char *fir
         return result;                                                                             \
     }
 
-LIST_FORM(execl, execve, false)
-LIST_FORM(execle, execve, true)
-LIST_FORM(execlp, execvpe, false)
+LIST_FORM(execl, path, execve, false)
+LIST_FORM(execle, path, execve, true)
+LIST_FORM(execlp, file, execvpe, false)
