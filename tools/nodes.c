@@ -61,7 +61,8 @@ static enum life judge(struct nodes *nodes, struct iot_node_file *file)
         nodes->interrupted |= rank->ending == IOT_INTERRUPTED;
         if (own == DEAD)
             rank->ending = IOT_DIED;
-        life = iot_max(life, iot_max(own, rank->ending >= IOT_INTERRUPTED ? DEAD : ENDED));
+        life =
+            (enum life)iot_max(life, iot_max(own, rank->ending >= IOT_INTERRUPTED ? DEAD : ENDED));
     }
     return life;
 }
@@ -88,7 +89,7 @@ static void add_node(struct nodes *nodes, const char *name)
         return;
     }
     nodes->count++;
-    nodes->life = iot_max(nodes->life, judge(nodes, &file));
+    nodes->life = (enum life)iot_max(nodes->life, judge(nodes, &file));
     nodes->written = iot_max(nodes->written, file.facts.written);
     nodes->period = iot_max(nodes->period, file.facts.period);
     iot_pile_add(&nodes->pile, &file.tally);

@@ -17,7 +17,6 @@ struct member {
     {                                                                                              \
         offsetof(struct type, name), sizeof((struct type){0}.name), how                            \
     }
-/* NOLINTEND(bugprone-macro-parentheses) */
 #define RANK(name) MEMBER(iot_rank, name, NUMBER)
 #define PLACE(name, how) MEMBER(iot_rank, position.name, how)
 #define JOB(name) MEMBER(iot_job_facts, name, NUMBER)
@@ -25,6 +24,7 @@ struct member {
 #define DUMP(name) MEMBER(iot_dump, name, NUMBER)
 #define TOTAL(name) MEMBER(iot_entry, name, NUMBER)
 #define EXTREME(name) TOTAL(name.value), TOTAL(name.rank)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 // clang-format off
 static const struct member rank_members[] = {

@@ -31,7 +31,7 @@ static void add_totals(struct iot_tally *tally, int rank)
 
 static struct iot_tally tally_of(int rank)
 {
-    uint64_t end = START + DUMPS * 10 * IOT_NS_PER_S;
+    uint64_t end = START + IOT_NS_PER_S * 10 * DUMPS;
     struct iot_tally tally = {.job.facts = {1, START, end, 0, 0}};
     struct iot_rank row = {
         (uint64_t)rank,
@@ -44,7 +44,7 @@ static struct iot_tally tally_of(int rank)
         .position = {"flush", "field", "reduce", "f00", 1, DUMPS + 1, NAMES * DUMPS + 1, end, end}};
     if (rank == HUNG)
         row.position = (struct iot_position){"between", "iteration", .iteration = DUMPS,
-                                             .writes = NAMES * DUMPS, .since = end};
+                                             .writes = (uint64_t)NAMES * DUMPS, .since = end};
     iot_text_add(&tally.ranks, &row, sizeof row);
     add_totals(&tally, rank);
     for (uint64_t i = 0; i < DUMPS; i++) {
