@@ -341,6 +341,7 @@ void iot_manifest_write(const char *folder, const struct iot_identity *identity,
 {
     static struct iot_text constants;
     static uint64_t written_at;
+    static uint64_t written_dropped;
     if (!constants.data) {
         put_constants(&constants, folder, identity);
         if (identity->under_run && !manifest.command)
@@ -352,7 +353,8 @@ void iot_manifest_write(const char *folder, const struct iot_identity *identity,
     struct iot_text json = {.failed = constants.failed};
     iot_lock();
     bool due =
-        iot_facts.staleness >= (now - written_at < IOT_NS_PER_S ? IOT_STALE : IOT_VALUE_REPLACED);
+        iot_facts.staleness >= (now - written_at < IOT_NS_PER_S ? IOT_STALE : IOT_VALUE_REPLACED) ||
+        (last && dropped != written_dropped);
     if (due) {
         iot_text_add(&json, constants.data, constants.length);
         put_variables(&json, dropped);
@@ -362,6 +364,7 @@ void iot_manifest_write(const char *folder, const struct iot_identity *identity,
     if (due) {
         iot_file_replace(folder, "run.json", &json);
         written_at = now;
+        written_dropped = dropped;
     }
     iot_text_free(&json);
 }
