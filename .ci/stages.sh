@@ -22,7 +22,8 @@ run_tests() {
 skip_build_independent() {
     export IOT_SKIP='integration/configure.sh report/figures.sh report/inputs.sh report/rules.sh
         report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh
-        report/layers.sh report/time.sh report/calls.sh report/scale.sh report/releases.sh'
+        report/layers.sh report/time.sh report/calls.sh report/scale.sh report/releases.sh
+        integration/folds.sh faults/many-nodes.sh'
 }
 
 # run_variant OPTION... is run_tests without those.

@@ -40,10 +40,43 @@ static bool complete(int error, MPI_Request *request, MPI_Status *status)
     return error == MPI_SUCCESS;
 }
 
+#ifdef MPICH_VERSION
+/* MPICH and its descendants can still communicate in the callback on MPI_COMM_WORLD. */
+enum { TALKS_TO_THE_END = true };
+#else
+enum { TALKS_TO_THE_END = false };
+#endif
+
+/* Whether MPI_COMM_SELF may have an attribute, whose callback would come after a newer one's. */
+static bool may_have_callbacks(void)
+{
+#ifdef OPEN_MPI
+    enum { KEYS = 1024 }; /* its keys are the lowest free numbers */
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    PMPI_Comm_get_errhandler(MPI_COMM_SELF, &handler);
+    PMPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    bool found = false;
+    for (int key = 0, has = 0; key < KEYS && !found; key++) {
+        void *value = NULL;
+        found = PMPI_Comm_get_attr(MPI_COMM_SELF, key, &value, &has) == MPI_SUCCESS && has;
+    }
+    PMPI_Comm_set_errhandler(MPI_COMM_SELF, handler);
+    PMPI_Errhandler_free(&handler);
+    return found;
+#else
+    return true;
+#endif
+}
+
 static bool connect_peers(struct iot_peers *peers)
 {
-    (void)peers;
-    return PMPI_Comm_dup(given, &own) == MPI_SUCCESS;
+    if (PMPI_Comm_dup(given, &own) != MPI_SUCCESS)
+        return false;
+    int mute = peers->ends_mute;
+    if (!TALKS_TO_THE_END)
+        PMPI_Allreduce(MPI_IN_PLACE, &mute, 1, MPI_INT, MPI_LOR, own);
+    peers->ends_mute = mute;
+    return true;
 }
 
 static bool send_to(struct iot_peers *peers, int to, const void *data, size_t size)
@@ -93,27 +126,28 @@ static void disconnect(struct iot_peers *peers)
 static int on_delete(MPI_Comm comm, int key, void *value, void *extra)
 {
     (void)key;
-    (void)value;
     (void)extra;
-    if (comm == MPI_COMM_SELF)
-        iotimes_module_last_word();
+    const struct iot_peers *peers = value;
+    if (comm == MPI_COMM_SELF && peers->ends_mute)
+        iotimes_module_withdraw();
     else
         iotimes_finalize();
     return MPI_SUCCESS;
 }
 
-/* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, in an order that may differ between
- * ranks, and libraries close their files there. Those of MPI_COMM_WORLD come after all of them, and
- * MPICH and its descendants can still communicate then. */
-static void hook_finalize(void)
+/* MPI_Finalize first deletes the attributes of MPI_COMM_SELF, newest first, and libraries close
+ * their files there. The run has to end after all of those, which the callback on MPI_COMM_WORLD
+ * does. An MPI that cannot communicate by then ends it on MPI_COMM_SELF, if no rank has an older
+ * attribute. */
+static void hook_finalize(struct iot_peers *peers)
 {
     int key = MPI_KEYVAL_INVALID;
+    peers->ends_mute = !TALKS_TO_THE_END && may_have_callbacks();
     if (PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, NULL) != MPI_SUCCESS)
         return;
-#ifndef MPICH_VERSION
-    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
-#endif
-    PMPI_Comm_set_attr(MPI_COMM_WORLD, key, NULL);
+    if (!TALKS_TO_THE_END)
+        PMPI_Comm_set_attr(MPI_COMM_SELF, key, peers);
+    PMPI_Comm_set_attr(MPI_COMM_WORLD, key, peers);
     PMPI_Comm_free_keyval(&key);
 }
 
@@ -173,7 +207,7 @@ static int start(MPI_Comm comm)
     peers.member = find_member(comm, peers.size);
     if (peers.rank == 0)
         describe_mpi();
-    hook_finalize();
+    hook_finalize(&peers);
     return iotimes_module_start(&peers);
 }
 
@@ -199,7 +233,7 @@ void iotimes_module_mpi_adopt(bool own_run, bool until_exit)
         if (silent.rank == 0)
             describe_mpi();
         if (!until_exit)
-            hook_finalize();
+            hook_finalize(&silent);
         iotimes_module_start(&silent);
     }
 }

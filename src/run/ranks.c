@@ -14,12 +14,16 @@ const char *iot_ranks_rule_name(enum iot_rank_rule rule)
     return names[rule];
 }
 
-void iot_ranks_settle(struct iot_rank_plan *plan, int size, bool connected, bool warn)
+void iot_ranks_settle(struct iot_rank_plan *plan, int size, const struct iot_peers *peers,
+                      bool warn)
 {
     enum iot_rank_rule rule = (enum iot_rank_rule)plan->choice.rule;
     const char *lack = NULL;
-    if (rule == IOT_RANKS_SLOWEST && !connected)
+    if (rule == IOT_RANKS_SLOWEST && !peers)
         lack = "iotimes_mpi_init, with collective calls allowed";
+    else if (rule == IOT_RANKS_SLOWEST && peers->ends_mute)
+        lack =
+            "iotimes_mpi_init before any call to HDF5 or another library that acts in MPI_Finalize";
     if (rule == IOT_RANKS_SPREAD && size == 0)
         lack = "the number of ranks, which this launcher does not tell";
     if (lack && warn)

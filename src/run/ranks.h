@@ -16,7 +16,8 @@ const char *iot_ranks_rule_name(enum iot_rank_rule rule);
 
 /* Replaces a rule that cannot be followed by `first`; with `warn`, says why. `size` 0 is unknown.
  */
-void iot_ranks_settle(struct iot_rank_plan *plan, int size, bool connected, bool warn);
+void iot_ranks_settle(struct iot_rank_plan *plan, int size, const struct iot_peers *peers,
+                      bool warn);
 
 /* Whether `rank` is traced from the start; never under `slowest`, nor under `node` without `peers`.
  * On rank 0 the chosen ranks are added to `chosen`, as ints, and what is wrong with a list is

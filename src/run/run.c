@@ -115,7 +115,7 @@ static void find_place(const struct iot_peers *group)
         iot_warn("this launcher does not tell its ranks that they are one job, so each makes a run "
                  "of its own; set IOTIMES_RUN_ID to have one");
     iot_run.plan = own_plan();
-    iot_ranks_settle(&iot_run.plan.ranks, identity->size, iot_run.peers != NULL, speaks);
+    iot_ranks_settle(&iot_run.plan.ranks, identity->size, iot_run.peers, speaks);
     agree_on_plan();
     identity->name = iot_run.plan.name;
     identity->clock_offset = iot_tree_clock_offset(iot_run.peers);
@@ -334,19 +334,17 @@ int iotimes_finalize(void)
     return locked(finalize_step, NULL);
 }
 
-static void last_word_step(void *unused)
+static void withdraw_step(void *unused)
 {
-    if (iot_run.peers && iot_run.plan.ranks.choice.rule == IOT_RANKS_SLOWEST) {
-        finalize_step(unused);
-    } else if (iot_run.peers) {
+    (void)unused;
+    if (iot_run.peers)
         iot_tree_withdraw(iot_run.peers);
-        iot_run.peers = NULL;
-    }
+    iot_run.peers = NULL;
 }
 
-void iotimes_module_last_word(void)
+void iotimes_module_withdraw(void)
 {
-    locked(last_word_step, NULL);
+    locked(withdraw_step, NULL);
 }
 
 static void summary_step(void *unused)

@@ -26,14 +26,17 @@ struct iot_peers {
     bool (*lead_node)(struct iot_peers *peers, int *node, int *nodes);
     /* Collective: the last call. */
     void (*disconnect)(struct iot_peers *peers);
+
+    /* A run that MPI_Finalize ends cannot communicate then. Alike on all ranks once they connect.
+     */
+    bool ends_mute;
 };
 
 /* Starts the run, or joins a started one to its peers. Collective. `peers` must outlive the run. */
 IOTIMES_API int iotimes_module_start(struct iot_peers *peers);
 
-/* For an MPI that cannot communicate once its other callbacks have run: the last moment at which it
- * can. This waits for nobody, unless IOTIMES_RANKS is slowest. */
-IOTIMES_API void iotimes_module_last_word(void);
+/* For peers that end mute: tells those in iotimes_finalize() not to wait. It waits for nobody. */
+IOTIMES_API void iotimes_module_withdraw(void);
 
 /* Rewrites the summary. Collective. */
 IOTIMES_API int iotimes_module_summary(void);

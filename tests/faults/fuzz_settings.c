@@ -39,7 +39,7 @@ static void check_values(const struct iot_settings *settings)
 static void check_ranks(const struct iot_settings *settings, int size)
 {
     struct iot_rank_plan plan = {settings->ranks, settings->max_files};
-    iot_ranks_settle(&plan, size, false, false);
+    iot_ranks_settle(&plan, size, NULL, false);
     struct iot_text chosen = {0};
     size_t traced = 0;
     for (int rank = 0; rank < (size ? size : 16); rank++) {

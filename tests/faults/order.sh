@@ -84,6 +84,8 @@ if have mpi; then
     for rank in 0 1 2; do
         IOT_TIMEOUT=30 mpi_job 3 MPI_Init mpi-init dumps=1 $rank:finalize MPI_Finalize
         is_whole "rank $rank alone may call iotimes_finalize before MPI_Finalize" 7 3,9000,3
+        IOT_TIMEOUT=30 mpi_job 3 MPI_Init 1:inside-finalize=sleep=1 mpi-init dumps=1 $rank:finalize MPI_Finalize
+        is_whole "also where another library's callback is older" 7 3,9000,3
     done
 fi
 

@@ -178,8 +178,8 @@ static void check_shared_names(void)
     describe("101 totals", 1024, middle);
     is_int(middle.work * 4, small.work * 10, "from 2^4 to 2^10 ranks, time grows by 10/4");
 
-    static struct iot_peers root = {0,    LARGEST,         -1, NULL, connect_peers, post, collect,
-                                    NULL, disconnect_peers};
+    static struct iot_peers root = {
+        0, LARGEST, -1, NULL, connect_peers, post, collect, NULL, disconnect_peers, false};
     cost = (struct cost){0};
     iotimes_module_start(&root);
     diag("the start: %" PRIu64 " messages of %" PRIu64 " bytes for each rank", cost.messages / 17,

@@ -306,9 +306,9 @@ static void disconnect_peers(struct iot_peers *peers)
 static int run_rank(unsigned ranks)
 {
     static struct iot_peers peers;
-    peers = (struct iot_peers){(int)rank,    (int)ranks,    -1,
-                               NULL,         connect_peers, send_to,
-                               receive_from, NULL,          disconnect_peers};
+    peers = (struct iot_peers){(int)rank,        (int)ranks, -1,           NULL,
+                               connect_peers,    send_to,    receive_from, NULL,
+                               disconnect_peers, false};
     iotimes_io_watch();
     iotimes_set_clock(read_clock, NULL);
     iotimes_module_start(&peers);

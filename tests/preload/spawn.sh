@@ -19,6 +19,7 @@ odd="$PWD/a b,c%41=\$d"
 IOTIMES_LEVEL=0 traced_job 2 --level 2 -o "$odd" ./spawn one ./spawn
 under="traced by 1, level 2, in $odd"
 is "they get the modules, the spawner's settings and its rank" "$(children)" "0 ./spawn; $under|./spawn; $under"
+rm -r "$odd"
 under="traced by 1, level -, in $PWD/iotimes-out"
 traced_job 2 ./spawn many ./spawn
 is "they count into the job's run, and not as ranks" \
