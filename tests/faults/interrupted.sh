@@ -51,11 +51,11 @@ is "phase calls: an event is in the trace whole, or not at all" "$(audits)" \
 
 sweep level=0 job 7 init flush dumps=3 interrupt=level=0
 whole level=0
-sweep finalize job 41 init flush dumps=3 interrupt=finalize
+sweep finalize job 151 init flush dumps=3 interrupt=finalize
 whole finalize 'exited|finished'
 
 # Stepping ends with SIGTRAP in pthread_create, which blocks it. By then no handler can run.
-with IOT_TIMEOUT=300 job sweep=251 dumps=3 interrupt=init
+with IOT_TIMEOUT=300 job sweep=1009 dumps=3 interrupt=init
 like "init: no exit hangs, crashes or warns" "$status $stdout$stderr" '^0 [0-9][0-9]+ 133$'
 runs=$((${stdout% *} - 1))
 whole init
