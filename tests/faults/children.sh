@@ -19,7 +19,7 @@ counts "any number may come and go" 41 40
 job init dumps=1 "sh=IOTIMES_RUN_ID=apart '$programs/job' init dumps=2"
 is "one with a run id of its own has a run of its own" "$status $(grep -c '^field,E,flush,2,' iotimes-out/apart/summary.csv)" "0 1"
 
-if case $IOT_CC$IOT_CFLAGS in *sanitize=thread*) true ;; *) false ;; esac then
+if have thread_sanitizer; then
     skip "forked children count" "ThreadSanitizer allows them no thread"
     done_testing
     exit

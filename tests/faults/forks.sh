@@ -12,16 +12,20 @@ leaves() {
         "0 1 events=$2 dropped=0 finished"
 }
 
-# A sanitizer's own locks are not safe across a fork, so these wait until the writer is idle.
-job init flush notes=10 fork child:notes=100000 child:dumps=5 child:flush reap notes=10 dumps=1
-leaves "a child that records, flushes and exits adds no line, and doubles none" 27
-is "the summary has its dumps, as its rank's" "$(total field,E,flush) $(total job,,children)" "6,18000,1 1,0,1"
-job init flush notes=10 fork child:finalize child:init child:level=2 child:every-call=x reap notes=10
-leaves "a child can neither end its parent's run nor start one" 20
-job notes=10 fork child:init child:dumps=1 reap init notes=10
-leaves "the same holds for a fork before iotimes_init" 20
-job init flush notes=10 enter-flush=B fork child:leave-flush reap leave-flush
-leaves "and for one in the middle of a write" 17
+if have thread_sanitizer; then
+    skip "children that record" "ThreadSanitizer allows them no thread"
+else
+    # A sanitizer's own locks are not safe across a fork, so these wait until the writer is idle.
+    job init flush notes=10 fork child:notes=100000 child:dumps=5 child:flush reap notes=10 dumps=1
+    leaves "a child that records, flushes and exits adds no line, and doubles none" 27
+    is "the summary has its dumps, as its rank's" "$(total field,E,flush) $(total job,,children)" "6,18000,1 1,0,1"
+    job init flush notes=10 fork child:finalize child:init child:level=2 child:every-call=x reap notes=10
+    leaves "a child can neither end its parent's run nor start one" 20
+    job notes=10 fork child:init child:dumps=1 reap init notes=10
+    leaves "the same holds for a fork before iotimes_init" 20
+    job init flush notes=10 enter-flush=B fork child:leave-flush reap leave-flush
+    leaves "and for one in the middle of a write" 17
+fi
 job init notes=10 sh=true notes=10
 leaves "running another program changes nothing" 20
 

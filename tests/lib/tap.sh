@@ -210,6 +210,7 @@ have() {
     mpi_fortran) have mpi && [ "$IOT_HAVE_MPI_FORTRAN" = yes ] ;;
     shared) [ "$IOT_HAVE_SHARED" = yes ] ;;
     samples) [ -d "${IOT_SAMPLES-}" ] ;;
+    thread_sanitizer) case $IOT_CFLAGS in *-fsanitize=thread*) ;; *) false ;; esac ;;
     sanitizer) case $IOT_CFLAGS in *-fsanitize=*) ;; *) false ;; esac ;;
     *) command -v "$1" >/dev/null 2>&1 ;;
     esac

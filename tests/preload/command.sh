@@ -25,6 +25,8 @@ echo '#!/missing' >text
 chmod +x text
 traced ./text
 like "and so does a missing interpreter" "$(told | xargs)" '^127 .*cannot run ./text: its interpreter is missing$'
+# A shell that is not built with ThreadSanitizer cannot run the thread that would end its run.
+! have thread_sanitizer || export IOTIMES_LEVEL=0
 echo 'exit 5' >text
 traced ./text
 is "a script needs no #! line" "$status" 5
@@ -34,6 +36,7 @@ traced --ranks 5-3 true
 like "values are checked as the library checks them" "$(told)" "^2 --ranks cannot be '5-3'"
 traced --max-files 1000000 sh -c 'exit 4'
 is "but a cap above the build's stops no job" "$status" 4
+unset IOTIMES_LEVEL
 is "iotimes help run is its help" "$("$iotimes" help run)" "$("$iotimes" run --help)"
 
 if ! have tracer; then
