@@ -15,13 +15,20 @@
 
 enum { THREADS = 12, SLOTS = 64, TURNS = 100000, FORKS = 30, LONGEST = 3000 };
 
+/* From the list of mappings: under an emulator, statm gives the emulator's size. */
 static size_t mapped_kb(void)
 {
-    char line[128] = "";
-    FILE *file = fopen("/proc/self/statm", "r");
-    if (!file || !fgets(line, sizeof line, file) || fclose(file) != 0)
+    char line[8192];
+    size_t bytes = 0;
+    FILE *file = fopen("/proc/self/maps", "r");
+    while (file && fgets(line, sizeof line, file)) {
+        char *dash = NULL;
+        size_t start = strtoul(line, &dash, 16);
+        bytes += strtoul(dash + 1, NULL, 16) - start;
+    }
+    if (!file || fclose(file) != 0)
         abort();
-    return strtoul(line, NULL, 10) * (size_t)getpagesize() / 1024;
+    return bytes / 1024;
 }
 
 static bool is_filled(const char *memory, size_t size, char value)

@@ -14,6 +14,10 @@
 #define PRELOAD "LD_PRELOAD="
 #define OURS "/libiotimes-preload-"
 
+/* AddressSanitizer unmarks a frame when it returns, and after vfork these stay in the parent's
+ * stack. */
+#define MAY_NOT_RETURN __attribute__((no_sanitize_address))
+
 /* Our entries of LD_PRELOAD, each with a colon after it. Empty outside `iotimes run`. */
 static char modules[2 * PATH_MAX];
 
@@ -71,7 +75,7 @@ static void tell_of_escape(const struct start *start)
 }
 
 /* A script that sets LD_PRELOAD for another tool has not meant to drop this one. */
-static int start_program(struct start start, char *const *environment)
+MAY_NOT_RETURN static int start_program(struct start start, char *const *environment)
 {
     struct findings found = look_at(environment);
     bool watching = iot_process_next()->usable && modules[0];
@@ -119,17 +123,17 @@ static int call_spawnp(const struct start *start, char *const *environment)
                                             start->attributes, start->words, environment);
 }
 
-IOTIMES_API int execve(const char *path, char *const argv[], char *const envp[])
+MAY_NOT_RETURN IOTIMES_API int execve(const char *path, char *const argv[], char *const envp[])
 {
     return start_program((struct start){call_execve, path, argv, .replaces = true}, envp);
 }
 
-IOTIMES_API int execvpe(const char *file, char *const argv[], char *const envp[])
+MAY_NOT_RETURN IOTIMES_API int execvpe(const char *file, char *const argv[], char *const envp[])
 {
     return start_program((struct start){call_execvpe, file, argv, .replaces = true}, envp);
 }
 
-IOTIMES_API int fexecve(int fd, char *const argv[], char *const envp[])
+MAY_NOT_RETURN IOTIMES_API int fexecve(int fd, char *const argv[], char *const envp[])
 {
     return start_program((struct start){call_fexecve, "a program", argv, true, .fd = fd}, envp);
 }
@@ -161,8 +165,8 @@ IOTIMES_API int posix_spawnp(pid_t *pid, const char *file,
 }
 
 /* The list ends with NULL, after which execle has the environment. */
-static int exec_list(__typeof__(execve) *call, const char *path, const char *first, va_list list,
-                     bool has_environment)
+MAY_NOT_RETURN static int exec_list(__typeof__(execve) *call, const char *path, const char *first,
+                                    va_list list, bool has_environment)
 {
     va_list copy;
     va_copy(copy, list);
@@ -178,7 +182,7 @@ static int exec_list(__typeof__(execve) *call, const char *path, const char *fir
 }
 
 #define LIST_FORM(name, path, call, has_environment)                                               \
-    IOTIMES_API int name(const char *(path), const char *arg, ...)                                 \
+    MAY_NOT_RETURN IOTIMES_API int name(const char *(path), const char *arg, ...)                  \
     {                                                                                              \
         va_list list;                                                                              \
         va_start(list, arg);                                                                       \
