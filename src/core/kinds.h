@@ -18,7 +18,8 @@ enum iot_phase {
 };
 
 /* The layers that a watched call can be in, and what it can do there: constant, label. */
-#define IOT_API_TABLE(X) X(HDF5, "hdf5") X(MPI, "mpi")
+#define IOT_API_TABLE(X)                                                                           \
+    X(HDF5, "hdf5") X(MPI, "mpi") X(MPI_IO, "mpi-io") X(STDIO, "stdio") X(POSIX, "posix")
 #define IOT_OP_TABLE(X, api)                                                                       \
     X(api, OPEN, "open")                                                                           \
     X(api, DEFINE, "define")                                                                       \
@@ -81,6 +82,7 @@ enum {
     X(IOT_KIND_FIELD, "field", "(other)", subject_phases, IOT_KIND_OUTPUT)                         \
     X(IOT_KIND_SPECIES, "species", "(other)", subject_phases, IOT_KIND_OUTPUT)                     \
     X(IOT_KIND_DATASET, "dataset", "(other)", subject_phases, IOT_KIND_OUTPUT)                     \
+    X(IOT_KIND_FILE, "file", "(other)", subject_phases, IOT_KIND_OUTPUT)                           \
     X(IOT_KIND_NOT_COLLECTIVE, "not-collective", "(other)", one_phase, 0)                          \
     X(IOT_KIND_API, "api", "", one_phase, IOT_KIND_OWN_NAMES)                                      \
     X(IOT_KIND_MPI, "mpi", "(other)", one_phase, IOT_KIND_OWN_NAMES)                               \

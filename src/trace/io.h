@@ -37,6 +37,22 @@ IOT_MODULE_API struct iot_item *iotimes_io_object(struct iot_item *file,
                                                   const struct iot_meaning *meaning, size_t size);
 IOT_MODULE_API struct iot_item *iotimes_io_queue(enum iot_api api, size_t size);
 
+/* What a plain file is to the program. */
+enum iot_role {
+    IOT_DATA,
+    IOT_LOG_FILE, /* it makes no dump */
+    IOT_CONSOLE,  /* a log that is left out of the job's figures while it is small */
+    IOT_CODE,     /* it is one of the program's modules */
+    IOT_NAME,     /* only its name is used, as by stat or mkdir */
+    IOT_BENEATH   /* a watched library has opened it, and that library's calls own the bytes */
+};
+
+/* Makes a file whose bytes are the data, and which is totalled under its pattern. One that is made
+ * inside a watched call is IOT_BENEATH, whatever the `role`. */
+IOT_MODULE_API struct iot_item *iotimes_io_plain(enum iot_api api, const char *path,
+                                                 enum iot_access access, enum iot_role role,
+                                                 size_t size);
+
 /* Returns the item. */
 IOT_MODULE_API struct iot_item *iotimes_io_hold(struct iot_item *item);
 IOT_MODULE_API void iotimes_io_release(struct iot_item *item);
@@ -107,5 +123,26 @@ IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, st
  * if there is nothing. The result for iotimes_io_leave() is 0, IOT_FAILED, or IOT_UNFINISHED to
  * leave it all deferred. */
 IOT_MODULE_API int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder);
+
+/* The bytes that the calling thread's recorded calls have handed to the file system so far. */
+IOT_MODULE_API uint64_t iotimes_io_stored(void);
+
+/* A collective call has moved so many bytes of the file. A rank that has `aggregated` stored more
+ * than its own in it. */
+IOT_MODULE_API void iotimes_io_collective(struct iot_item *file, uint64_t bytes, bool aggregated);
+
+/* Whether to look up a fact about the file's pattern that costs something to find: true once for
+ * each pattern and API in a process. */
+IOT_MODULE_API bool iotimes_io_is_first(struct iot_item *file, enum iot_api api);
+
+/* Notes such a fact. A later value replaces an earlier one; the lowest rank's is reported. */
+IOT_MODULE_API void iotimes_io_describe(struct iot_item *file, const char *key, const char *value);
+
+/* While a thread is hushed, the files that it opens are left out: they are a runtime's own. Calls
+ * nest, with +1 and -1. This starts nothing. */
+IOT_MODULE_API void iotimes_io_hush(int change);
+
+/* Whether IOTIMES_APIS has that one. This starts nothing. */
+IOT_MODULE_API bool iotimes_io_watches(enum iot_api api);
 
 #endif
