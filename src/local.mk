@@ -24,8 +24,10 @@ libiot_core_la_SOURCES = \
 	src/core/kinds.c src/core/kinds.h \
 	src/core/latch.c src/core/latch.h \
 	src/core/mode.c src/core/mode.h \
+	src/core/mount.c src/core/mount.h \
 	src/core/name.c src/core/names.c src/core/names.h \
 	src/core/parse.c src/core/parse.h \
+	src/core/pattern.c src/core/pattern.h \
 	src/core/proc.c src/core/proc.h \
 	src/core/queue.c src/core/queue.h \
 	src/core/ranges.c src/core/ranges.h \
@@ -35,10 +37,13 @@ libiot_core_la_SOURCES = \
 	src/core/spans.c src/core/spans.h \
 	src/core/spell.c src/core/text.c src/core/text.h \
 	src/core/thread.c src/core/thread.h \
+	src/core/usage.c src/core/usage.h \
 	src/core/warn.c src/core/warn.h \
 	src/core/worker.c src/core/worker.h \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
 	src/trace/calls.c src/trace/calls.h \
+	src/trace/filesets.c src/trace/filesets.h \
+	src/trace/plain.c src/trace/waking.c src/trace/waking.h \
 	src/trace/fold.c src/trace/fold.h \
 	src/trace/runs.c src/trace/runs.h \
 	src/trace/inside.c src/trace/inside.h \
@@ -80,7 +85,6 @@ libiot_core_la_SOURCES = \
 	src/node/launch.c src/node/launch.h \
 	src/node/listing.c src/node/listing.h \
 	src/node/member.c src/node/member.h \
-	src/node/mount.c src/node/mount.h \
 	src/node/node_file.c src/node/node_file.h \
 	src/node/notice.c src/node/notice.h \
 	src/node/pace.h \

@@ -18,4 +18,4 @@ tools_nodes_SOURCES = tools/nodes.c $(tool_core_sources) \
 	src/core/spans.c src/trace/numbers.c \
 	src/summary/folding.c src/summary/job.c src/summary/lineup.c src/summary/streams.c \
 	src/summary/summary.c src/summary/summary_csv.c src/summary/tally.c src/summary/tally_text.c \
-	src/node/listing.c src/node/mount.c src/node/node_file.c
+	src/node/listing.c src/core/mount.c src/core/pattern.c src/node/node_file.c

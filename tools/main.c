@@ -56,5 +56,7 @@ int main(int argc, char **argv)
     char nodes[PATH_MAX];
     (void)find_part(nodes, PART_HELPER, "nodes");
     set_variable("IOT_NODES", "%s", nodes);
+    /* In a job script under `iotimes run`, reading our own files is no I/O of the job's. */
+    set_variable("IOTIMES_LEVEL", "0");
     return hand_over(PART_DATA, "iotimes.sh", words);
 }

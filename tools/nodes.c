@@ -10,9 +10,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/mount.h"
 #include "core/proc.h"
 #include "core/warn.h"
-#include "node/mount.h"
 #include "node/node_file.h"
 #include "summary/summary_csv.h"
 

@@ -13,8 +13,10 @@ enum { IOT_DUMP_CAP = 1024 };
 enum {
     IOT_DUMP_NAMED = 1, /* the program gave it its number */
     IOT_DUMP_UNFINISHED = 2,
-    IOT_DUMP_REFUSED = 4, /* a write failed */
-    IOT_DUMP_APART = 8    /* the process read back its output just before */
+    IOT_DUMP_REFUSED = 4,  /* a write failed */
+    IOT_DUMP_APART = 8,    /* the process read back its output just before */
+    IOT_DUMP_PLAIN = 16,   /* it is a round of plain files */
+    IOT_DUMP_NUMBERED = 32 /* their names have numbers */
 };
 
 /* Plain data, so that ranks can send it. */

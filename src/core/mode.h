@@ -66,6 +66,9 @@ struct iot_hooks {
     void (*forked)(void);  /* in the child of a fork, which has no other thread yet */
     void (*records)(void); /* a thread of such a child is about to record */
     void (*hand_over)(enum iot_occasion); /* see IOT_MODE_HAND_OVER */
+    /* Its plain files `surely` call for a run, or do so if it is the job's main process. */
+    void (*matters)(bool surely);
+    bool (*has_own_run)(void); /* see iotimes_io_watch_plain(); NULL without that */
 };
 
 extern IOT_HIDDEN struct iot_hooks iot_hooks;

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "core/kinds.h"
+
 static bool is_digit(char character)
 {
     return character >= '0' && character <= '9';
@@ -54,6 +56,24 @@ static bool store(void *field, int value)
 bool iot_parse_choice(const struct iot_setting *setting, const char *value, void *field)
 {
     return store(field, find_word(setting->accepted, value));
+}
+
+bool iot_parse_apis(const struct iot_setting *setting, const char *value, void *field)
+{
+#define X(constant, label) label ", "
+    static const char words[] = IOT_API_TABLE(X) "all";
+#undef X
+    (void)setting;
+    int apis = 0;
+    for (size_t length = 0; *value; value += length + strspn(value + length, ", ")) {
+        char word[16] = "";
+        length = strcspn(value, ", ");
+        int api = find_word(words, memcpy(word, value, iot_min(length, sizeof word - 1)));
+        if (api < 0 || api == IOT_API_MPI)
+            return false;
+        apis |= api == IOT_APIS ? (1 << IOT_APIS) - 1 : 1 << api;
+    }
+    return apis && store(field, apis);
 }
 
 bool iot_parse_switch(const struct iot_setting *setting, const char *value, void *field)

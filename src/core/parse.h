@@ -17,6 +17,8 @@ bool iot_parse_count(const struct iot_setting *setting, const char *value, void 
 bool iot_parse_cap(const struct iot_setting *setting, const char *value, void *field);
 /* Into an int of milliseconds, rounded up; "off" is 0. */
 bool iot_parse_seconds(const struct iot_setting *setting, const char *value, void *field);
+/* Into an int: a bit for each API in a list with commas. */
+bool iot_parse_apis(const struct iot_setting *setting, const char *value, void *field);
 /* Into a struct iot_rank_choice. */
 bool iot_parse_ranks(const struct iot_setting *setting, const char *value, void *field);
 /* Into the character arrays of struct iot_settings. */

@@ -2,6 +2,7 @@
 #include "core/settings.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,6 +25,8 @@ const struct iot_setting iot_setting_table[] = {
      "Lowers N, the cap on trace files that the library was configured with."},
     {"IOTIMES_LEVEL", "1", iot_parse_choice, FIELD(level), "0, 1, 2",
      "0 is off; 1 traces phases and totals everything; 2 traces regions too."},
+    {"IOTIMES_APIS", "all", iot_parse_apis, FIELD(apis),
+     "all, or a list of hdf5, mpi-io, stdio and posix", "Which APIs `iotimes run` watches."},
     {"IOTIMES_PRECISION", "ms", iot_parse_choice, FIELD(precision), "ms, us, ns",
      "How fine timestamps are. The unit stays milliseconds."},
     {"IOTIMES_TIMESTAMP", "unix", iot_parse_choice, FIELD(timestamp), "unix, iso",
@@ -133,4 +136,13 @@ void iot_settings_complain(void)
         at += strlen(pending_complaints.data + at) + 1;
     }
     iot_text_free(&pending_complaints);
+}
+
+unsigned iot_settings_apis(void)
+{
+    const char *value = getenv("IOTIMES_APIS");
+    int apis = 0;
+    if (!value || !iot_parse_apis(NULL, value, &apis))
+        iot_parse_apis(NULL, "all", &apis);
+    return (unsigned)apis;
 }

@@ -51,6 +51,7 @@ struct iot_settings {
     int print;
     int gpu;
     int gpu_sync;
+    int apis; /* a bit for each iot_api */
 };
 
 struct iot_setting {
@@ -76,5 +77,8 @@ void iot_settings_parse(struct iot_settings *settings, char *const *environment,
 /* Fills iot_settings from the environment, and keeps the complaints until the rank is known. */
 void iot_settings_load(void);
 void iot_settings_complain(void);
+
+/* The value of IOTIMES_APIS, which needs none of the above. */
+unsigned iot_settings_apis(void);
 
 #endif

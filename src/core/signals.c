@@ -41,7 +41,7 @@ static bool is_crash(int number)
 /* A handler runs with its signal blocked. One with SA_NODEFER leaves no such sign, so that it
  * merely exists has to do, but for those of crashes, which many runtimes have. The flags tell of a
  * handler even after it has put the default back. */
-void iot_signals_note_end(bool exiting)
+bool iot_signals_in_handler(bool exiting)
 {
     int saved = errno;
     sigset_t blocked;
@@ -54,8 +54,13 @@ void iot_signals_note_end(bool exiting)
             found = is_blocked ? action.sa_handler != SIG_DFL || action.sa_flags != 0
                                : (action.sa_flags & SA_NODEFER) != 0;
     }
-    atomic_store(&end_in_handler, found);
     errno = saved;
+    return found;
+}
+
+void iot_signals_note_end(bool exiting)
+{
+    atomic_store(&end_in_handler, iot_signals_in_handler(exiting));
 }
 
 bool iot_signals_end_in_handler(void)

@@ -21,8 +21,11 @@ struct iot_once {
  */
 void iot_signals_once(struct iot_once *once, void (*body)(void));
 
-/* For the thread that is about to end the run: looks whether it seems to be in a signal handler.
- * When the process is `exiting`, a weaker sign will do. */
+/* Whether the thread seems to be in a signal handler. When the process is `exiting`, a weaker sign
+ * will do. */
+bool iot_signals_in_handler(bool exiting);
+
+/* For the thread that is about to end the run: looks for that. */
 void iot_signals_note_end(bool exiting);
 
 /* What that found. A handler may have interrupted malloc or the loader, so then no thread of the

@@ -16,6 +16,7 @@
 enum { FINISHED_KEPT = 64 };
 
 IOT_THREAD_LOCAL struct iot_thread *iot_self;
+IOT_THREAD_LOCAL atomic_uint iot_busy;
 
 static struct iot_thread *_Atomic threads;
 static unsigned finished_count;
@@ -58,8 +59,10 @@ static bool index_row(struct iot_thread *thread, size_t id)
 
 struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name)
 {
+    iot_busy_begin();
     struct iot_row *row =
         index_row(thread, name->id) ? new_row(thread, name, iot_kinds[name->kind].cells) : NULL;
+    iot_busy_end();
     if (!row) {
         iot_warn_memory("some totals are missing");
         return NULL;
@@ -166,6 +169,7 @@ static void forget_output(struct iot_output *output)
 static void finish_thread(void *data)
 {
     struct iot_thread *thread = data;
+    iot_busy_begin();
     iot_self = thread;
     iot_thread_resume();
     uint64_t now = iot_thread_advance(thread, iot_clock_peek());
@@ -188,6 +192,7 @@ static void finish_thread(void *data)
     thread->finished = true;
     finished_count++;
     iot_unlock();
+    iot_busy_end();
     iot_warn_open_region(open_region);
 }
 
@@ -257,6 +262,7 @@ static struct iot_thread *begin_thread(void)
     thread->anchor_due = 0;
     thread->paused = false;
     thread->calls.depth = 0;
+    thread->calls.leaf = NULL;
     thread->calls.context = (struct iot_context){0};
     thread->calls.left_file = 0;
     thread->mode = atomic_load(&iot_mode);
@@ -291,6 +297,7 @@ static void take_mode(struct iot_thread *thread, unsigned mode)
 struct iot_thread *iot_thread_attach(void)
 {
     int saved = errno;
+    iot_busy_begin();
     if (iot_mode_forked() && iot_mode_is_on() && iot_hooks.records)
         iot_hooks.records();
     if (!iot_self)
@@ -307,6 +314,7 @@ struct iot_thread *iot_thread_attach(void)
     }
     if (thread)
         take_mode(thread, mode);
+    iot_busy_end();
     errno = saved;
     return thread;
 }
@@ -329,6 +337,7 @@ void iot_threads_forget_parent(uint64_t now)
     output->tally = &output->worker_bytes;
     thread->activity = (struct iot_activity){.doing = IOT_IDLE};
     thread->calls.depth = 0;
+    thread->calls.leaf = NULL;
     IOT_SET(thread->calls.mpi_category, 0);
     thread->trace = thread->steps = NULL;
     thread->anchor_due = 0;

@@ -123,6 +123,10 @@ struct iot_calls {
     _Atomic uint64_t mpi_since;
     atomic_uint mpi_category;
     bool uses_mpi;
+    struct iot_item *held;       /* that of the latest outermost call: see iot_io_enter() */
+    const struct iot_leaf *leaf; /* the open call into the kernel, or NULL */
+    int leaf_depth;
+    uint64_t stored; /* the bytes that such calls have written */
 };
 
 /* The parts of a thread's state that only one file knows. Each is a single allocation. */
@@ -170,6 +174,24 @@ struct iot_thread {
 };
 
 extern IOT_HIDDEN IOT_THREAD_LOCAL struct iot_thread *iot_self;
+
+/* Not 0 while the thread changes its state. A signal handler's calls are then only counted. */
+extern IOT_HIDDEN IOT_THREAD_LOCAL atomic_uint iot_busy;
+
+/* These nest. True if the thread was busy already. */
+IOT_INLINE bool iot_busy_begin(void)
+{
+    unsigned before = IOT_GET(iot_busy);
+    IOT_SET(iot_busy, before + 1);
+    atomic_signal_fence(memory_order_seq_cst);
+    return before;
+}
+
+IOT_INLINE void iot_busy_end(void)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    IOT_SET(iot_busy, IOT_GET(iot_busy) - 1);
+}
 
 /* Every thread that has recorded, newest first. None is ever freed. */
 struct iot_thread *iot_threads(void);
@@ -224,6 +246,14 @@ IOT_INLINE uint64_t iot_thread_now(struct iot_thread *thread)
 IOT_INLINE bool iot_output_rests(const struct iot_output *output)
 {
     return IOT_GET(output->opener) == IOT_BY_PHASE && IOT_GET(output->phase) == IOT_OTHER;
+}
+
+/* The row whose name the open phase goes by. A plain file has its own name in every phase. */
+IOT_INLINE struct iot_row *iot_output_row(const struct iot_output *output)
+{
+    return IOT_GET(output->phase) < IOT_OPEN || IOT_GET(output->opener) == IOT_BY_CALL
+               ? IOT_GET(output->subject)
+               : output->iteration_row;
 }
 
 /* Ends the thread's activity, and its dump if it has one, with those flags. */

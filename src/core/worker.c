@@ -7,6 +7,7 @@
 #include "core/clock.h"
 #include "core/signals.h"
 #include "core/spawn.h"
+#include "core/usage.h"
 
 enum {
     PATIENCE_MS = 1000,
@@ -71,6 +72,7 @@ static void work(void)
         enum iot_pass_result result = serve(request);
         if (result == IOT_PASS_LAST)
             return;
+        iot_usage_note_own();
         rest(request, result == IOT_PASS_BUSY ? BUSY_PERIOD_MS : period);
     }
 }

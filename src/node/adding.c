@@ -46,7 +46,7 @@ static struct iot_tally bare_tally(const struct iot_seat *seat, int64_t clock_of
 {
     uint64_t start = seat->start - (uint64_t)clock_offset;
     uint64_t length = seat->ending == IOT_DIED ? 0 : iot_excess(seat->end, seat->start);
-    struct iot_tally tally = {.job.facts = {1, start, start + length, 0, 0}};
+    struct iot_tally tally = {.job.facts = {1, start, .end = start + length}};
     struct iot_rank rank = {(uint64_t)seat->rank, .times = {length}};
     iot_text_add(&tally.ranks, &rank, sizeof rank);
     return tally;

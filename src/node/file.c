@@ -8,10 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/mount.h"
 #include "core/signals.h"
 #include "core/warn.h"
 #include "core/worker.h"
-#include "node/mount.h"
 
 static atomic_bool hushed;
 

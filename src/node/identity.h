@@ -37,6 +37,7 @@ struct iot_identity {
     bool head;      /* it is the origin */
     bool inner;     /* its launcher was started by the origin */
     bool follows;   /* its rank has had another program on this node */
+    bool defers;    /* it is then not the next one, but only a helper */
     bool child;     /* it works for its rank, and is not that rank's program */
 };
 

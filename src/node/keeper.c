@@ -7,11 +7,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/mount.h"
 #include "core/proc.h"
 #include "core/worker.h"
 #include "node/adding.h"
 #include "node/folder.h"
-#include "node/mount.h"
 #include "node/node_file.h"
 #include "node/pace.h"
 #include "summary/tally_text.h"

@@ -3,10 +3,10 @@
 
 #include <stdio.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/proc.h"
+#include "core/usage.h"
 #include "core/warn.h"
 #include "core/worker.h"
 #include "node/adding.h"
@@ -126,7 +126,7 @@ static bool sit_as_member(struct iot_board *board, void *data)
     IOT_EACH_SEAT (seat, board) {
         if (!is_family(seat, identity))
             continue;
-        identity->child |= seat->leads && iot_board_is_alive(board, seat);
+        identity->child |= seat->leads && (iot_board_is_alive(board, seat) || identity->defers);
         identity->follows |= seat->leads;
         orphaned |= seat->flags & IOT_RANK_OVER;
     }
@@ -205,17 +205,11 @@ void iot_member_forget(void)
     iot_handing_forget();
 }
 
-static bool has_children(void)
-{
-    siginfo_t child = {0};
-    return syscall(SYS_waitid, P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT, NULL) == 0;
-}
-
 bool iot_member_has_company(void)
 {
     if (!own_seat || !iot_board_lock(keeper.board))
         return false;
-    bool company = !keeper.identity->head || has_children();
+    bool company = !keeper.identity->head || iot_usage_has_children();
     IOT_EACH_SEAT (seat, keeper.board)
         company |= seat != own_seat && seat != root_seat && is_family(seat, keeper.identity);
     iot_board_unlock(keeper.board);
@@ -294,9 +288,9 @@ static bool is_fatal(enum iot_ending ending)
 static struct company give_up_seats(enum iot_ending ending, bool summed)
 {
     struct iot_board *board = keeper.board;
-    uint64_t flags = !keeper.identity->head ? 0
-                     : has_children()       ? IOT_RANK_OVER | IOT_RANK_OUTLIVED
-                                            : IOT_RANK_OVER;
+    uint64_t flags = !keeper.identity->head     ? 0
+                     : iot_usage_has_children() ? IOT_RANK_OVER | IOT_RANK_OUTLIVED
+                                                : IOT_RANK_OVER;
     if (!iot_board_lock(board))
         return (struct company){true, true};
     IOT_EACH_SEAT (seat, board)

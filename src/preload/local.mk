@@ -1,4 +1,4 @@
-# Tracing unedited programs: the two modules that `iotimes run` preloads, and libiotimes-pmpi.
+# Tracing unedited programs: the modules that `iotimes run` preloads, and libiotimes-pmpi.
 binding_sources = \
 	src/preload/bind/binding.c src/preload/bind/binding.h \
 	src/preload/bind/objects.c src/preload/bind/objects.h
@@ -41,6 +41,21 @@ libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 	src/preload/mpirun.c src/preload/openpmd_path.c src/preload/openpmd_path.h \
 	src/preload/process/ends.c src/preload/process/next.h src/preload/process/starts.c \
 	src/preload/unseen.c
+
+pkglib_LTLIBRARIES += libiotimes-preload-libc.la
+libiotimes_preload_libc_la_CPPFLAGS = $(preload_cppflags)
+libiotimes_preload_libc_la_CFLAGS = $(AM_CFLAGS) -fno-plt
+libiotimes_preload_libc_la_LDFLAGS = $(preload_ldflags) -Wl,-Bsymbolic-functions
+libiotimes_preload_libc_la_LIBADD = libiotimes.la
+libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/objects.c \
+	src/preload/libc/descriptors.c src/preload/libc/descriptors.h \
+	src/preload/libc/lustre.c src/preload/libc/lustre.h \
+	src/preload/libc/paths.c src/preload/libc/paths.h \
+	src/preload/libc/wrap.c src/preload/libc/wrap.h \
+	src/preload/posix/aio.c src/preload/posix/calls.c src/preload/posix/names.c \
+	src/preload/posix/opens.c \
+	src/preload/stdio/reads.c src/preload/stdio/stream.c src/preload/stdio/stream.h \
+	src/preload/stdio/streams.c src/preload/stdio/writes.c
 
 # Automake does not order these, and Libtool links a module again when it installs it.
 modules_installed = install-pkglibLTLIBRARIES

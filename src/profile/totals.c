@@ -7,6 +7,7 @@
 
 #include "gpu/counters.h"
 #include "gpu/gpu.h"
+#include "trace/filesets.h"
 
 static struct iot_cell stages[IOT_AFTER + 1];
 static _Atomic enum iot_stage stage;
@@ -87,6 +88,25 @@ static void walk_thread(const struct walk *walk, const struct iot_thread *thread
                                    output});
 }
 
+/* The calls on plain files that were only counted. */
+static void walk_fileset(const struct walk *walk, const struct iot_fileset *set)
+{
+    const struct iot_name *name = IOT_GET(set->counts) ? set->name : NULL;
+    for (unsigned i = 0; name && i < IOT_COUNT(set->counted) * IOT_OPS; i++) {
+        enum iot_op op = i % IOT_OPS;
+        const struct iot_counted *counted = &set->counted[i / IOT_OPS][op];
+        struct iot_figures figures = {IOT_GET(counted->calls), IOT_GET(counted->time),
+                                      .amount = IOT_GET(counted->bytes)};
+        offer(walk, (struct iot_total){name, iot_api_cell(IOT_GET(counted->api), op),
+                                       IOTIMES_ALL_THREADS, figures});
+        figures.calls = op == IOT_OP_WRITE || op == IOT_OP_READ ? figures.calls : 0;
+        unsigned phase = i / IOT_OPS == IOT_TRAFFIC_IN ? IOT_READ
+                         : op == IOT_OP_WRITE          ? IOT_FLUSH
+                                                       : IOT_SETUP;
+        offer(walk, (struct iot_total){name, phase, IOTIMES_ALL_THREADS, figures});
+    }
+}
+
 uint64_t iot_totals_reset_at(void)
 {
     return run_reset_at;
@@ -113,6 +133,8 @@ void iot_totals_each(struct iot_moment moment, void (*visit)(const struct iot_to
                                             iot_moment_read(moment, &gpu->cell)});
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next)
         walk_thread(&walk, thread);
+    for (const struct iot_fileset *set = iot_filesets(); set; set = set->next)
+        walk_fileset(&walk, set);
 }
 
 static void reset_cells(struct iot_cell *cells, size_t count, uint64_t now)
@@ -158,6 +180,8 @@ int iotimes_reset(const char *kind)
         return -1;
     int saved = errno;
     iot_totals_reset(only, kind ? only + 1 : IOT_KINDS, iot_moment().now);
+    if (!kind || only == IOT_KIND_FILE)
+        iot_filesets_reset(false);
     errno = saved;
     return 0;
 }

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "core/usage.h"
 #include "core/warn.h"
 #include "core/worker.h"
 #include "node/adding.h"
@@ -17,19 +18,10 @@
 #include "run/allowance.h"
 #include "run/manifest.h"
 #include "summary/summary_csv.h"
-#include "trace/module.h"
 
 #define LOCK ".closing"
 
 enum { PATIENCE_MS = 60000 };
-
-static const char *_Atomic unseen_text =
-    "called no shared HDF5 library and no MPI, nor did its children";
-
-void iotimes_module_if_unseen(const char *text)
-{
-    unseen_text = text;
-}
 
 struct survey {
     uint64_t flags; /* that any rank has */
@@ -122,9 +114,10 @@ static bool conclude(struct iot_keeper *keeper, struct iot_tally *tally)
         return true;
     if (!write_summary(keeper, tally))
         return false;
-    const char *text = unseen_text;
-    if (all.complete && !(all.flags & IOT_RANK_RECORDED) && text && keeper->identity->under_run)
-        iot_warn("nothing was traced: %s %s", program_invocation_short_name, text);
+    if (all.complete && !(all.flags & IOT_RANK_RECORDED) && keeper->identity->under_run)
+        iot_warn("nothing was traced: neither %s nor a child was seen to write or read data, or "
+                 "to use MPI",
+                 program_invocation_short_name);
     if (all.complete)
         tidy_up(keeper);
     return true;
@@ -201,10 +194,22 @@ static bool is_only_node(const struct iot_keeper *keeper)
     return only;
 }
 
+/* Children that could not be watched, such as static programs, are in their ancestor's count. */
+static void add_unwatched(struct iot_job_facts *facts, const struct iot_identity *identity)
+{
+    struct iot_usage usage = iot_usage_read(true);
+    if (!usage.known || !identity->head)
+        return;
+    facts->metered = 1;
+    facts->kernel_bytes =
+        iot_max(facts->kernel_bytes, iot_excess(usage.written + usage.own, facts->own_bytes));
+}
+
 /* A node on which a rank has died keeps its file in sight, as those of a killed job do. */
 static void close_node(struct iot_keeper *keeper)
 {
     struct iot_tally tally = iot_adding_all(keeper->board, keeper->clock_offset);
+    add_unwatched(&tally.job.facts, keeper->identity);
     struct survey all = survey(&tally);
     bool over = iot_tally_is_over(&tally);
     if (iot_tally_failed(&tally)) {

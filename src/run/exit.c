@@ -7,6 +7,7 @@
 #include "run/run.h"
 #include "summary/position.h"
 #include "trace/module.h"
+#include "trace/waking.h"
 
 /* The program may yet change its settings, and then has a run of its own. */
 void iotimes_module_hold(void)
@@ -23,13 +24,33 @@ void iotimes_module_hold(void)
     errno = saved;
 }
 
+/* Whether the process has anything to do at its end. Only then can its lock be stuck. */
+static bool is_involved(void)
+{
+    return !iot_mode_in_child() &&
+           (((iot_run.holds || iot_clock_started()) && !iot_run.unborn) ||
+            iot_waking_has_moved()) &&
+           iot_lock_is_usable();
+}
+
+/* For a process whose run has not started: whether it has anything for one. With only plain files,
+ * it has had too little to be taken for its rank's program. */
+static bool has_figures(void)
+{
+    bool plain = iot_run.unborn || !iot_clock_started() || iot_waking_is_all();
+    iot_run.defers = plain;
+    return !plain || iot_waking_has_moved();
+}
+
 void iotimes_module_exec(void)
 {
-    if ((!iot_run.holds && !iot_clock_started()) || iot_mode_in_child() || iot_run.unborn ||
-        !iot_lock_is_usable())
+    if (!is_involved())
         return;
     int cancellation = 0;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    if (iot_run.state == IOT_RUN_NEW && iot_waking_has_moved() && has_figures() &&
+        !iot_signals_in_handler(false))
+        iotimes_init();
     if (iot_run.state == IOT_RUN_NEW)
         iot_member_exec(&iot_run.identity);
     else if (iot_run.active)
@@ -53,8 +74,7 @@ static enum iot_ending ending_at_exit(bool at_once)
 
 void iotimes_module_exit(bool at_once)
 {
-    if ((!iot_run.holds && !iot_clock_started()) || iot_mode_in_child() || iot_run.unborn ||
-        !iot_lock_is_usable())
+    if (!is_involved())
         return;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     iot_signals_note_end(true);
@@ -69,10 +89,11 @@ void iotimes_module_exit(bool at_once)
         iot_run.peers = NULL;
         iot_run.had_peers = false;
     }
-    if (iot_run.state == IOT_RUN_NEW && !iot_clock_started()) {
+    if (iot_run.state == IOT_RUN_NEW && !has_figures()) {
         iot_run.state = IOT_RUN_FINISHED;
         iot_run_leave_idle();
     } else if (iot_run.state != IOT_RUN_FINISHED || iot_run.active) {
+        iot_clock_start();
         uint64_t now = iot_clock_peek();
         iot_clock_stop(now);
         iot_run_start(NULL);

@@ -1,4 +1,5 @@
 /* The run in a forked child. */
+#include "core/usage.h"
 #include "core/worker.h"
 #include "node/handing.h"
 #include "node/member.h"
@@ -6,6 +7,7 @@
 #include "run/watchdog.h"
 #include "trace/phase.h"
 #include "trace/rounds.h"
+#include "trace/waking.h"
 
 /* A forked child keeps its names, handles and open regions, and counts from the fork. */
 static void forget_parent(void)
@@ -14,6 +16,9 @@ static void forget_parent(void)
     iot_watchdog_forget();
     iot_writer_forget();
     iot_member_forget();
+    iot_usage_forget();
+    iot_waking_forget();
+    iot_filesets_reset(true);
     if (!iot_clock_started())
         return;
     uint64_t now = iot_clock_peek();
@@ -44,5 +49,8 @@ static void start_child(void)
 
 void iot_run_follow_forks(void)
 {
-    iot_hooks = (struct iot_hooks){note_fork, start_child, iot_handing_after};
+    iot_hooks.forked = note_fork;
+    iot_hooks.records = start_child;
+    iot_hooks.hand_over = iot_handing_after;
+    iot_hooks.matters = iot_run_matters;
 }

@@ -8,6 +8,7 @@
 
 #include "core/ranges.h"
 #include "core/signals.h"
+#include "core/usage.h"
 #include "core/warn.h"
 #include "gpu/gpu.h"
 #include "node/member.h"
@@ -21,6 +22,7 @@
 #include "summary/tree.h"
 #include "trace/module.h"
 #include "trace/phase.h"
+#include "trace/waking.h"
 
 iot_latch iot_run_lock;
 struct iot_run iot_run;
@@ -124,7 +126,9 @@ static void find_place(const struct iot_peers *group)
 
 static void start(const struct iot_peers *group)
 {
+    iot_waking_is_over = true;
     find_place(group);
+    iot_run.identity.defers = iot_run.defers;
     sigset_t previous;
     iot_signals_hold(&previous);
     iot_member_join(&iot_run.identity, iot_run.plan.log >= IOT_LOG_TOTALS, iot_run.plan.per_rank);
@@ -390,6 +394,25 @@ int iotimes_level(void)
     return (int)(IOT_GET(iot_mode) & IOT_MODE_LEVEL);
 }
 
+/* A script that has run its programs is none itself, whatever it writes. */
+static void matter_step(void *surely)
+{
+    if (!*(bool *)surely && (!iot_run.holds || iot_usage_has_children()))
+        return;
+    iot_waking_is_over = true;
+    if (iot_hooks.has_own_run && iot_hooks.has_own_run())
+        return;
+    iot_run.defers = iot_run.holds && iot_usage_had_children();
+    iot_run_start(NULL);
+}
+
+/* Another thread may be in a step that waits for this one. */
+void iot_run_matters(bool surely)
+{
+    if (!IOT_GET(iot_run_lock))
+        locked(matter_step, &surely);
+}
+
 /* These two are here so that a static link which has the run has them too. */
 __attribute__((constructor(101))) static void begin_process(void)
 {
@@ -399,5 +422,8 @@ __attribute__((constructor(101))) static void begin_process(void)
 /* A destructor runs after the program's own exit handlers, which may still record or finalize. */
 __attribute__((destructor(101))) static void finish_at_exit(void)
 {
-    iotimes_module_exit(false);
+    if (!iot_hooks.has_own_run)
+        iotimes_module_exit(false);
+    else if (iot_run.state == IOT_RUN_RUNNING && !iot_mode_in_child())
+        iot_gpu_collect(true);
 }

@@ -26,6 +26,7 @@ struct iot_run {
     bool active; /* the level has been above 0; until then no file is written */
     bool unborn; /* this is a forked child that has recorded nothing yet */
     bool holds;  /* this is the process that `iotimes run` became */
+    bool defers; /* see iot_identity */
     uint64_t own_time;
 };
 
@@ -40,6 +41,9 @@ extern IOT_HIDDEN iot_latch iot_run_lock;
 void iot_run_start(void *peers);
 void iot_run_finish(bool collective, uint64_t now, enum iot_ending ending);
 void iot_run_leave_idle(void);
+
+/* See iot_hooks. */
+void iot_run_matters(bool surely);
 
 void iot_run_follow_forks(void);
 

@@ -4,7 +4,7 @@
 #include "core/sort.h"
 #include "core/warn.h"
 #include "summary/lineup.h"
-#include "trace/rounds.h"
+#include "trace/naming.h"
 
 /* Its arrays follow it, in the order of the sizes. */
 struct header {
@@ -14,19 +14,43 @@ struct header {
     uint64_t patterns_size;
 };
 
-static const struct iot_pattern *find_pattern(const struct iot_job *job, uint64_t hash)
+static struct iot_pattern *find_pattern(const struct iot_job *job, uint64_t hash)
 {
-    const struct iot_pattern *patterns = (const struct iot_pattern *)job->patterns.data;
-    for (size_t i = 0; i < job->patterns.length / sizeof *patterns; i++)
-        if (patterns[i].hash == hash)
-            return &patterns[i];
+    for (size_t i = 0; i < iot_job_pattern_count(job); i++)
+        if (iot_job_patterns(job)[i].hash == hash)
+            return &iot_job_patterns(job)[i];
     return NULL;
 }
 
 const char *iot_job_pattern(const struct iot_job *job, uint64_t hash)
 {
     const struct iot_pattern *pattern = find_pattern(job, hash);
-    return pattern ? pattern->text : hash ? iot_name_of_kind(IOT_KIND_DATASET)->text : "";
+    return pattern ? pattern->text : hash ? IOT_OTHER_PATTERNS : "";
+}
+
+static bool has_room(const struct iot_job *job, bool written)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < iot_job_pattern_count(job); i++)
+        count += (bool)(iot_job_patterns(job)[i].flags & IOT_PATTERN_WRITTEN) == written;
+    return count <= (written ? IOT_PATTERN_CAP : IOT_INPUT_PATTERN_CAP);
+}
+
+static void add_pattern(struct iot_job *job, struct iot_pattern pattern, bool same_rank)
+{
+    struct iot_pattern *sum = find_pattern(job, pattern.hash);
+    if (!sum && !has_room(job, pattern.flags & IOT_PATTERN_WRITTEN)) {
+        memcpy(pattern.text, IOT_OTHER_PATTERNS, sizeof IOT_OTHER_PATTERNS);
+        pattern.hash = iot_text_hash(pattern.text, strlen(pattern.text));
+        pattern.facts[0] = '\0';
+        sum = find_pattern(job, pattern.hash);
+    }
+    if (!sum) {
+        iot_text_add(&job->patterns, &pattern, sizeof pattern);
+        return;
+    }
+    iot_pattern_add(sum, &pattern, same_rank);
+    sum->ranks = iot_min(sum->ranks, job->facts.ranks);
 }
 
 static int by_pattern(const void *left, const void *right)
@@ -155,7 +179,7 @@ static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t 
     iot_job_match_dumps(job);
 }
 
-void iot_job_add(struct iot_job *job, const struct iot_job *more)
+static void add(struct iot_job *job, const struct iot_job *more, bool same_rank)
 {
     if (!more->facts.ranks)
         return;
@@ -165,14 +189,19 @@ void iot_job_add(struct iot_job *job, const struct iot_job *more)
     facts->ranks += more->facts.ranks;
     facts->failed_calls += more->facts.failed_calls;
     facts->children += more->facts.children;
+    facts->metered += more->facts.metered;
+    facts->kernel_bytes += more->facts.kernel_bytes;
+    facts->own_bytes += more->facts.own_bytes;
     for (size_t i = 0; i < IOT_JOB_SPANS; i++)
         iot_spans_unite(&job->spans[i], &more->spans[i]);
-    const struct iot_pattern *patterns = (const struct iot_pattern *)more->patterns.data;
-    for (size_t i = 0; i < more->patterns.length / sizeof *patterns; i++)
-        if (job->patterns.length <= IOT_PATTERN_CAP * sizeof *patterns &&
-            !find_pattern(job, patterns[i].hash))
-            iot_text_add(&job->patterns, &patterns[i], sizeof *patterns);
+    for (size_t i = 0; i < iot_job_pattern_count(more); i++)
+        add_pattern(job, iot_job_patterns(more)[i], same_rank);
     add_dumps(job, iot_job_dumps(more), iot_job_dump_count(more));
+}
+
+void iot_job_add(struct iot_job *job, const struct iot_job *more)
+{
+    add(job, more, false);
 }
 
 void iot_job_add_packed(struct iot_job *job, const struct iot_text *packed)
@@ -240,7 +269,7 @@ void iot_job_add_process(struct iot_job *job, struct iot_job *later)
         kept += next - first;
     }
     later->dumps.length = kept * sizeof *list;
-    iot_job_add(job, later);
+    add(job, later, true);
     job->facts.ranks = 1;
     for (size_t i = 0; i < iot_job_dump_count(job); i++)
         iot_job_dumps(job)[i].ranks = 1;

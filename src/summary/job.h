@@ -3,6 +3,7 @@
 #ifndef IOT_JOB_H
 #define IOT_JOB_H
 
+#include "core/pattern.h"
 #include "profile/totals.h"
 #include "summary/tree.h"
 
@@ -19,11 +20,9 @@ struct iot_job_facts {
     uint64_t end;
     uint64_t failed_calls;
     uint64_t children; /* processes that recorded, and have no trace whatever their rank */
-};
-
-struct iot_pattern {
-    uint64_t hash;
-    char text[248]; /* its end, if it is longer */
+    uint64_t metered;  /* processes that have the next two: see core/usage.h */
+    uint64_t kernel_bytes;
+    uint64_t own_bytes;
 };
 
 /* Starts as {0}. */
@@ -42,6 +41,16 @@ IOT_INLINE struct iot_dump *iot_job_dumps(const struct iot_job *job)
 IOT_INLINE size_t iot_job_dump_count(const struct iot_job *job)
 {
     return job->dumps.length / sizeof(struct iot_dump);
+}
+
+IOT_INLINE struct iot_pattern *iot_job_patterns(const struct iot_job *job)
+{
+    return (struct iot_pattern *)job->patterns.data;
+}
+
+IOT_INLINE size_t iot_job_pattern_count(const struct iot_job *job)
+{
+    return job->patterns.length / sizeof(struct iot_pattern);
 }
 
 /* Empty for the API's dumps. */

@@ -1,6 +1,7 @@
 /* Collects this process's part of the job from its threads and its rounds. */
 
 #include "core/sort.h"
+#include "core/usage.h"
 #include "summary/job.h"
 #include "trace/rounds.h"
 
@@ -127,15 +128,21 @@ static void add_threads(struct collection *collection)
     iot_latch_drop(&iot_retired.latch);
 }
 
-static void add_rounds(const char *text, uint64_t hash, const struct iot_dumps *earlier,
+static void add_rounds(uint64_t pattern, const struct iot_dumps *earlier,
                        const struct iot_dump *latest, void *data)
 {
-    struct collection *collection = data;
-    struct iot_pattern pattern = {.hash = hash};
-    text += iot_excess(strlen(text), sizeof pattern.text - 1);
-    memcpy(pattern.text, text, strlen(text));
-    iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
-    add_dumps(collection, hash, earlier, latest);
+    add_dumps(data, pattern, earlier, latest);
+}
+
+static void add_filesets(struct collection *collection, int rank)
+{
+    iot_filesets_locate();
+    for (struct iot_fileset *set = iot_filesets(); set; set = set->next) {
+        struct iot_pattern pattern = iot_fileset_sum(set, rank);
+        if (pattern.ranks || pattern.flags & IOT_PATTERN_WRITTEN)
+            iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
+        iot_rounds_visit(set, add_rounds, collection);
+    }
 }
 
 void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, int64_t clock_offset)
@@ -148,12 +155,17 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
     collection.start = reset_at ? iot_dial_read(&collection.dial, reset_at)
                                 : iot_clock_origin().ns - iot_clock_head_start();
     collection.end = iot_max(collection.end, collection.start);
-    job->facts =
-        (struct iot_job_facts){1, collection.start - collection.offset,
-                               collection.end - collection.offset, iot_rounds_failed_calls(), 0};
+    struct iot_usage usage = iot_usage_read(false);
+    job->facts = (struct iot_job_facts){1,
+                                        collection.start - collection.offset,
+                                        collection.end - collection.offset,
+                                        iot_rounds_failed_calls(),
+                                        .metered = usage.known && !reset_at,
+                                        usage.written,
+                                        usage.own};
 
     add_threads(&collection);
-    iot_rounds_each(add_rounds, &collection);
+    add_filesets(&collection, rank);
     iot_job_match_dumps(job);
 
     for (size_t i = 0; i < iot_job_dump_count(job); i++) {

@@ -89,8 +89,8 @@ const struct iot_name *iot_position_find(struct iot_position *position)
     iot_lock();
     const struct iot_output *output = find_stalled();
     enum iot_phase phase = IOT_GET(output->phase);
-    const struct iot_name *subject =
-        phase < IOT_OPEN ? IOT_GET(output->subject)->name : iot_name_of_kind(IOT_KIND_ITERATION);
+    const struct iot_row *row = iot_output_row(output);
+    const struct iot_name *subject = row ? row->name : iot_name_of_kind(IOT_KIND_ITERATION);
     *position = (struct iot_position){
         .part = (uint64_t)(IOT_GET(output->part) + 1),
         .iteration = IOT_GET(output->has_iteration) ? IOT_GET(output->iteration) + 1 : 0,

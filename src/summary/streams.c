@@ -2,9 +2,8 @@
 #include "summary/streams.h"
 
 #include "core/sort.h"
-#include "trace/rounds.h"
 
-enum { SMALL_WRITE = 4096 };
+enum { SMALL_WRITE = 4096, SMALL_ROUND = 64 * 1024 };
 
 /* The dumps of one pattern, or of several that have been joined, in the order of time. */
 struct group {
@@ -17,11 +16,20 @@ static uint64_t bytes_each(const struct iot_dump *dump)
     return dump->bytes / iot_max(dump->count, 1);
 }
 
+/* Plain files hold all sorts of things beside dumps: settings, status lines, headers. */
+static bool is_plain_trifle(const struct iot_dump *dump, uint64_t largest)
+{
+    bool has_own_file = dump->flags & IOT_DUMP_NUMBERED && (dump->closed || dump->held);
+    return dump->flags & IOT_DUMP_PLAIN &&
+           ((bytes_each(dump) < SMALL_WRITE && !has_own_file) ||
+            (bytes_each(dump) < SMALL_ROUND && bytes_each(dump) < largest / 100));
+}
+
 static bool is_dump(const struct iot_dump *dump, uint64_t largest)
 {
     if (dump->flags & IOT_DUMP_NAMED || dump->failed)
         return dump->count;
-    return dump->writes &&
+    return dump->writes && !is_plain_trifle(dump, largest) &&
            (dump->bytes / dump->writes >= SMALL_WRITE || bytes_each(dump) >= largest / 10);
 }
 

@@ -104,8 +104,9 @@ static void put_job_row(struct iot_text *out, struct job_row row)
 {
     iot_text_printf(out, "%s,", row.kind);
     iot_text_csv(out, row.name);
-    iot_text_printf(out, ",%s,%" PRIu64 ",%" PRIu64 ",%" PRIu64, row.phase, row.calls, row.bytes,
-                    row.ranks);
+    iot_text_put(out, ",");
+    iot_text_csv(out, row.phase);
+    iot_text_printf(out, ",%" PRIu64 ",%" PRIu64 ",%" PRIu64, row.calls, row.bytes, row.ranks);
     put_seconds(out, true, row.time);
     put_seconds(out, row.least != UNKNOWN, row.least);
     iot_text_put(out, ",");
@@ -138,6 +139,46 @@ static void put_dump(struct iot_text *out, const struct iot_job *job, const stru
     put_job_row(out, row);
 }
 
+static void put_traffic(struct iot_text *out, const struct iot_pattern *pattern)
+{
+    static const char *const phases[IOT_TRAFFICS] = {"output", "read", "collective", "mapped"};
+    for (size_t sort = 0; sort < IOT_TRAFFICS; sort++) {
+        const struct iot_traffic *traffic = &pattern->traffic[sort];
+        struct job_row row = job_row("files", pattern->text, phases[sort], pattern->ranks,
+                                     traffic->time / pattern->ranks);
+        row.calls = traffic->calls;
+        row.bytes = traffic->bytes;
+        if (sort <= IOT_TRAFFIC_IN && traffic->calls) {
+            row.most = traffic->slowest;
+            row.most_rank = traffic->slowest_rank;
+        }
+        row.count = sort == IOT_TRAFFIC_OUT ? pattern->files : UNKNOWN;
+        if (sort == IOT_TRAFFIC_OUT || traffic->calls)
+            put_job_row(out, row);
+    }
+}
+
+static void put_pattern(struct iot_text *out, const struct iot_pattern *pattern)
+{
+    put_traffic(out, pattern);
+    char phase[sizeof pattern->facts] = "apart";
+    struct job_row row = job_row("files", pattern->text, phase, pattern->ranks, 0);
+    if (!(pattern->flags & IOT_PATTERN_COUNTED))
+        put_job_row(out, row);
+    for (const char *line = pattern->facts, *end = NULL; (end = strchr(line, '\n'));
+         line = end + 1) {
+        *(char *)mempcpy(phase, line, (size_t)(end - line)) = '\0';
+        put_job_row(out, row);
+    }
+    char *to = stpcpy(phase, "aggregators");
+    for (size_t i = 0; i < IOT_AGGREGATORS_LISTED && pattern->aggregator_list[i]; i++)
+        to = iot_spell_number(stpcpy(to, i ? "," : "="), pattern->aggregator_list[i] - 1);
+    *to = '\0';
+    row.count = pattern->aggregators;
+    if (pattern->aggregators)
+        put_job_row(out, row);
+}
+
 void iot_job_csv(struct iot_text *out, const struct iot_job *job,
                  const struct iot_job_figures *figures)
 {
@@ -164,6 +205,13 @@ void iot_job_csv(struct iot_text *out, const struct iot_job *job,
     children.calls = job->facts.children;
     if (children.calls)
         put_job_row(out, children);
+    struct job_row kernel = job_row("job", "", "kernel", ranks, 0);
+    kernel.bytes = job->facts.kernel_bytes;
+    if (job->facts.metered)
+        put_job_row(out, kernel);
+    for (size_t i = 0; i < iot_job_pattern_count(job); i++)
+        if (iot_job_patterns(job)[i].ranks)
+            put_pattern(out, &iot_job_patterns(job)[i]);
     for (size_t i = 0; i < iot_job_dump_count(job); i++)
         put_dump(out, job, &iot_job_dumps(job)[i]);
 }

@@ -9,7 +9,12 @@
 struct member {
     uint16_t offset;
     uint16_t size; /* 0 ends a list */
-    enum { NUMBER, REAL, WORDS } type;
+    enum {
+        NUMBER,
+        REAL,
+        WORDS,
+        LIST
+    } type; /* a list of uint32_t ends with 0, or when it is full */
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type and a member cannot have them */
@@ -22,6 +27,11 @@ struct member {
 #define JOB(name) MEMBER(iot_job_facts, name, NUMBER)
 #define SPAN(name) MEMBER(iot_span, name, NUMBER)
 #define DUMP(name) MEMBER(iot_dump, name, NUMBER)
+#define PATTERN(name, how) MEMBER(iot_pattern, name, how)
+#define TRAFFIC(sort)                                                                              \
+    PATTERN(traffic[sort].calls, NUMBER), PATTERN(traffic[sort].bytes, NUMBER),                    \
+        PATTERN(traffic[sort].time, NUMBER), PATTERN(traffic[sort].slowest, NUMBER),               \
+        PATTERN(traffic[sort].slowest_rank, NUMBER)
 #define TOTAL(name) MEMBER(iot_entry, name, NUMBER)
 #define EXTREME(name) TOTAL(name.value), TOTAL(name.rank)
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -34,11 +44,15 @@ static const struct member rank_members[] = {
     PLACE(iteration, NUMBER), PLACE(writes, NUMBER), PLACE(since, NUMBER), PLACE(mpi, WORDS),
     PLACE(mpi_since, NUMBER), {0}};
 static const struct member job_members[] = {
-    JOB(ranks), JOB(start), JOB(end), JOB(failed_calls), JOB(children), {0}};
+    JOB(ranks), JOB(start), JOB(end), JOB(failed_calls), JOB(children), JOB(metered),
+    JOB(kernel_bytes), JOB(own_bytes), {0}};
 static const struct member span_members[] = {
     SPAN(start), SPAN(end), SPAN(busy), SPAN(busy_at_most), {0}};
 static const struct member pattern_members[] = {
-    MEMBER(iot_pattern, hash, NUMBER), MEMBER(iot_pattern, text, WORDS), {0}};
+    PATTERN(hash, NUMBER), PATTERN(text, WORDS), PATTERN(flags, NUMBER), PATTERN(ranks, NUMBER),
+    PATTERN(files, NUMBER), PATTERN(sample, LIST), PATTERN(aggregators, NUMBER),
+    PATTERN(aggregator_list, LIST), PATTERN(facts, WORDS), TRAFFIC(IOT_TRAFFIC_OUT),
+    TRAFFIC(IOT_TRAFFIC_IN), TRAFFIC(IOT_TRAFFIC_COLLECTIVE), TRAFFIC(IOT_TRAFFIC_MAPPED), {0}};
 static const struct member dump_members[] = {
     DUMP(pattern), DUMP(number), DUMP(latest), DUMP(counter), DUMP(start), DUMP(end), DUMP(last),
     DUMP(closed), DUMP(held), DUMP(busy), DUMP(slowest), DUMP(bytes), DUMP(writes), DUMP(names),
@@ -85,6 +99,20 @@ static void store_number(void *at, size_t size, uint64_t number)
         *(uint8_t *)at = (uint8_t)number;
 }
 
+static void put_list(struct iot_text *out, const uint32_t *list, size_t size)
+{
+    for (size_t i = 0; i < size / sizeof *list && list[i]; i++) {
+        iot_text_put(out, i ? " " : "");
+        iot_text_number(out, list[i]);
+    }
+}
+
+static void take_list(uint32_t *list, size_t size, char *text)
+{
+    for (size_t i = 0; i < size / sizeof *list; i++)
+        list[i] = (uint32_t)strtoul(text, &text, 10);
+}
+
 static void put_line(struct iot_text *out, const char *word, const void *data,
                      const struct member *member)
 {
@@ -94,6 +122,8 @@ static void put_line(struct iot_text *out, const char *word, const void *data,
         iot_text_put(out, "\t");
         if (member->type == WORDS)
             iot_text_escaped(out, at, strlen(at));
+        else if (member->type == LIST)
+            put_list(out, at, member->size);
         else if (member->type == REAL)
             iot_text_printf(out, "%.0f", *(const double *)at);
         else
@@ -203,6 +233,8 @@ static void take_members(struct reader *reader, void *data, const struct member 
         char *field = next_field(reader);
         if (member->type == WORDS)
             memcpy(at, field, iot_min(unescape(field), member->size - 1U));
+        else if (member->type == LIST)
+            take_list(at, member->size, field);
         else if (member->type == REAL)
             *(double *)at = strtod(field, NULL);
         else

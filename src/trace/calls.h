@@ -50,15 +50,18 @@ IOT_INLINE uint64_t iot_call_pop(struct iot_thread *thread, int depth, uint64_t 
     if (depth > 1)
         thread->calls.open[depth - 2].inner += ticks;
     if (iot_call_is_nested(thread)) {
-        const struct iot_output *output = &thread->output;
-        struct iot_row *row =
-            IOT_GET(output->phase) < IOT_OPEN ? IOT_GET(output->subject) : output->iteration_row;
-        struct iot_cell *cell = iot_row_layer(row, iot_api_cell(call->api, call->op));
+        struct iot_cell *cell =
+            iot_row_layer(iot_output_row(&thread->output), iot_api_cell(call->api, call->op));
         iot_raise(&cell->calls, 1);
         iot_watch_add(&cell->time, iot_excess(ticks, call->inner));
         iot_raise(&cell->amount, bytes);
     }
     return call->start;
 }
+
+/* iotimes_io_enter() and iotimes_io_leave(), for a thread that is busy already. */
+int iot_io_enter(struct iot_thread *thread, uint64_t now, enum iot_api api, enum iot_op op,
+                 struct iot_item *item, uint64_t bytes);
+void iot_io_leave(int depth, int64_t result);
 
 #endif

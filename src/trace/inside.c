@@ -7,7 +7,8 @@
 
 static bool writes_data(const struct iot_call *call)
 {
-    return call->op == IOT_OP_WRITE && call->item->kind != IOT_KIND_ITERATION;
+    return call->op == IOT_OP_WRITE && call->item->kind != IOT_KIND_ITERATION &&
+           call->item->role == IOT_DATA;
 }
 
 void iot_inside_enter(struct iot_thread *thread, struct iot_call *call)
@@ -32,7 +33,7 @@ static void note_outcome(struct iot_output *output, const struct iot_call *call,
     static const char not_created[] = IOT_OUTPUT_FAILED " a file could not be created";
     const struct iot_item *item = call->item;
     bool on_file = iot_item_is_file(item);
-    if (item->facts.file->access == IOT_TO_READ ||
+    if (item->facts.file->access == IOT_TO_READ || item->role != IOT_DATA ||
         (output->trouble && output->trouble != not_created))
         return;
     if (call->shares ? call->shares->list[0].op != IOT_OP_READ : writes_data(call)) {

@@ -24,7 +24,8 @@ static bool is_only_read(const struct iot_call *call)
         IOT_SET(file->use, IOT_CHANGED);
     else if (call->op == IOT_OP_READ && call->item->kind != IOT_KIND_ITERATION)
         IOT_SET(file->use, IOT_ONLY_READ);
-    return IOT_GET(file->use) == IOT_ONLY_READ && call->item != file;
+    return IOT_GET(file->use) == IOT_ONLY_READ &&
+           (call->item != file || (file->kind == IOT_KIND_FILE && !file->first_round));
 }
 
 static enum iot_phase phase_of(const struct iot_call *call)
@@ -37,7 +38,7 @@ static enum iot_phase phase_of(const struct iot_call *call)
         (item->facts.file->access == IOT_TO_READ && op != IOT_OP_WRITE))
         return IOT_READ;
     bool settles = op == IOT_OP_SYNC || op == IOT_OP_CLOSE;
-    if (iot_item_is_file(item))
+    if (iot_item_is_file(item) && !(item->kind == IOT_KIND_FILE && op == IOT_OP_WRITE))
         return op == IOT_OP_OPEN ? IOT_OPEN : settles ? IOT_CLOSE : IOT_SETUP;
     if (item->kind == IOT_KIND_ITERATION)
         return IOT_SETUP;
@@ -128,19 +129,21 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
 
     enum iot_phase phase = phase_of(call);
     struct iot_row *row = call->shares ? output->iteration_row : row_of(thread, item);
-    if (phase == IOT_READ) {
-        iot_tell_place(thread, now, item->facts.file, NULL);
+    if (phase == IOT_READ || !item->facts.file->series) {
+        output->dump = phase == IOT_READ ? output->dump : 0;
+        iot_tell_place(thread, now, call->api, item->facts.file, NULL);
     } else {
         struct iot_place place = place_call(thread, call);
-        iot_tell_place(thread, now, item->facts.file, &place);
+        iot_tell_place(thread, now, call->api, item->facts.file, &place);
         if (was_prepared(thread, call, &place, iot_excess(call->start_ns, thread->calls.left_ns)))
             count_prepare(thread, call, row);
     }
     iot_activity_switch(&thread->activity, phase == IOT_READ ? IOT_READING : IOT_WRITING,
                         call->start_ns);
 
-    count_entry(output, call, row, phase);
     IOT_SET(output->subject, row);
+    row = phase < IOT_OPEN ? row : output->iteration_row;
+    count_entry(output, call, row, phase);
     IOT_SET(output->opener, IOT_BY_CALL);
     IOT_SET(output->part, IOT_NO_PART);
     iot_raise(&output->detours, 1);
@@ -156,43 +159,70 @@ static bool is_inside_dump(const struct iot_thread *thread, int depth)
     return depth == 1 && IOT_GET(thread->output.opener) == IOT_BY_DUMP;
 }
 
-static int enter(struct iot_thread *thread, uint64_t now, enum iot_op op, struct iot_item *item,
-                 uint64_t bytes, struct iot_shares *shares)
+/* Whether no watched call lies beneath that one. */
+static bool is_outermost(const struct iot_thread *thread, int depth)
 {
+    return depth == 1 || (depth == 2 && thread->calls.open[0].api == IOT_API_MPI);
+}
+
+/* A program may close a descriptor that another thread is still using. So the thread holds the item
+ * of its outermost call, and keeps it for the next, which mostly has the same. */
+static int enter(struct iot_thread *thread, uint64_t now, enum iot_api api, enum iot_op op,
+                 struct iot_item *item, uint64_t bytes, struct iot_shares *shares)
+{
+    struct iot_calls *calls = &thread->calls;
     bool nested = iot_call_is_nested(thread);
-    struct iot_call *call = iot_call_push(thread, item->api, op, now);
+    struct iot_call *call = iot_call_push(thread, api, op, now);
     if (!call)
         return 0;
     call->item = item;
     call->bytes = bytes;
     call->shares = shares;
+    if (calls->held != item && is_outermost(thread, calls->depth)) {
+        iotimes_io_release(calls->held);
+        calls->held = iotimes_io_hold(item);
+    }
     if (!nested)
         open_phase(thread, call);
-    else if (is_inside_dump(thread, thread->calls.depth))
+    else if (is_inside_dump(thread, calls->depth))
         iot_inside_enter(thread, call);
-    return thread->calls.depth;
+    return calls->depth;
+}
+
+int iot_io_enter(struct iot_thread *thread, uint64_t now, enum iot_api api, enum iot_op op,
+                 struct iot_item *item, uint64_t bytes)
+{
+    return enter(thread, now, api, op, item, bytes, NULL);
+}
+
+static int enter_now(enum iot_op op, struct iot_item *item, uint64_t bytes,
+                     struct iot_shares *shares)
+{
+    iot_busy_begin();
+    struct iot_thread *thread = iot_thread_enter();
+    int depth =
+        thread ? enter(thread, iot_thread_now(thread), item->api, op, item, bytes, shares) : 0;
+    iot_busy_end();
+    return depth;
 }
 
 int iotimes_io_enter(enum iot_op op, struct iot_item *item, uint64_t bytes)
 {
-    struct iot_thread *thread = item && item->facts.file ? iot_thread_enter() : NULL;
-    return thread ? enter(thread, iot_thread_now(thread), op, item, bytes, NULL) : 0;
+    return item && item->facts.file ? enter_now(op, item, bytes, NULL) : 0;
 }
 
 int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder)
 {
     struct iot_shares *shares = iot_shares_take(holder);
-    struct iot_thread *thread = shares ? iot_thread_enter() : NULL;
     /* The first share decides the phase, and writing goes before reading. */
-    for (size_t i = 1; thread && i < shares->count && shares->list[0].op == IOT_OP_READ; i++) {
+    for (size_t i = 1; shares && i < shares->count && shares->list[0].op == IOT_OP_READ; i++) {
         struct iot_share share = shares->list[i];
         if (share.op != IOT_OP_READ) {
             shares->list[i] = shares->list[0];
             shares->list[0] = share;
         }
     }
-    int depth =
-        thread ? enter(thread, iot_thread_now(thread), op, shares->list[0].item, 0, shares) : 0;
+    int depth = shares ? enter_now(op, shares->list[0].item, 0, shares) : 0;
     if (depth)
         shares->holder = holder;
     else
@@ -238,6 +268,8 @@ static void end_in_round(struct iot_thread *thread, const struct iot_call *call,
     uint64_t failed = iot_rounds_end(item, deed);
     if (IOT_UNLIKELY(failed))
         iot_rounds_discard(item->facts.file, iot_phase_discard(thread, failed));
+    if (!item->facts.file->series)
+        return;
     if (IOT_UNLIKELY(deed.fatal))
         iot_tell_line(thread, now, IOT_LINE_DUMP_FAILED, 0);
     if (IOT_UNLIKELY(deed.failed) && on_file && deed.op == IOT_OP_OPEN &&
@@ -247,14 +279,20 @@ static void end_in_round(struct iot_thread *thread, const struct iot_call *call,
         iot_tell_line(thread, now, IOT_LINE_FILE_CLOSED, 0);
 }
 
-static void close_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
-                        uint64_t bytes, bool failed)
+static bool moves_data(const struct iot_call *call)
 {
+    return !call->shares && (call->op == IOT_OP_WRITE || call->op == IOT_OP_READ) &&
+           call->item->kind != IOT_KIND_ITERATION;
+}
+
+static void close_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
+                        uint64_t bytes, int64_t result)
+{
+    bool failed = result == IOT_FAILED;
     struct iot_output *output = &thread->output;
     enum iot_phase phase = IOT_GET(output->phase);
     uint64_t end = iot_max(iot_dial_read(&thread->dial, now), call->start_ns);
-    bool data = !call->shares && (call->op == IOT_OP_WRITE || call->op == IOT_OP_READ) &&
-                call->item->kind != IOT_KIND_ITERATION;
+    bool data = moves_data(call);
     if (data) {
         iot_raise(&call->cell->amount, bytes);
         iot_lower(&call->cell->calls, failed);
@@ -269,12 +307,15 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
         output->flush_end = now;
         output->flush_bytes = bytes;
     }
-    if (phase == IOT_READ)
+    if (phase == IOT_READ) {
         iot_rounds_pass(end - call->start_ns);
-    else
-        end_in_round(
-            thread, call, now,
-            (struct iot_deed){call->op, call->start_ns, end, data ? bytes : 0, failed, false});
+        iot_fileset_count(call->item->facts.file->set, IOT_TRAFFIC_IN, end - call->start_ns,
+                          data ? bytes : 0);
+    } else {
+        end_in_round(thread, call, now,
+                     (struct iot_deed){call->op, call->start_ns, end, data ? bytes : 0, failed,
+                                       .in_vain = result <= IOT_ABSENT});
+    }
 
     struct iot_cell *between = &output->iteration_row->cells[IOT_BETWEEN];
     iot_raise(&between->calls, 1);
@@ -283,10 +324,21 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
     iot_activity_switch(&thread->activity, IOT_IDLE, end);
     thread->calls.left = now;
     thread->calls.left_ns = end;
-    thread->calls.left_file = call->item->facts.file->serial;
+    if (call->item->facts.file->role == IOT_DATA)
+        thread->calls.left_file = call->item->facts.file->serial;
     iot_tell_line(thread, now, IOT_LINE_BACK_IN_PROGRAM, 0);
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_end_output(thread);
+}
+
+/* A file's set also has the calls that are nested in the program's own phases. */
+static void count_in_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
+                           uint64_t bytes)
+{
+    uint64_t end = iot_dial_read(&thread->dial, now);
+    iot_fileset_count(
+        call->item->facts.file->set, phase_of(call) == IOT_READ ? IOT_TRAFFIC_IN : IOT_TRAFFIC_OUT,
+        iot_excess(end, iot_dial_read(&thread->dial, call->start)), moves_data(call) ? bytes : 0);
 }
 
 /* The program may have opened a phase of its own inside the call, or paused the tracer. */
@@ -297,10 +349,18 @@ static void leave(struct iot_thread *thread, int depth, uint64_t now, int64_t re
     iot_call_pop(thread, depth, now, bytes);
     if (!(thread->mode & IOT_MODE_LEVEL))
         return;
-    if (call->cell && IOT_GET(thread->output.opener) == IOT_BY_CALL)
-        close_phase(thread, call, now, bytes, result == IOT_FAILED);
-    else if (is_inside_dump(thread, depth))
-        iot_inside_leave(thread, call, now, result == IOT_FAILED);
+    if (call->op == IOT_OP_WRITE && (call->api == IOT_API_POSIX || call->api == IOT_API_STDIO))
+        thread->calls.stored += bytes;
+    if (call->cell && IOT_GET(thread->output.opener) == IOT_BY_CALL) {
+        close_phase(thread, call, now, bytes, result);
+    } else if (is_outermost(thread, depth)) {
+        count_in_phase(thread, call, now, bytes);
+        if (is_inside_dump(thread, depth))
+            iot_inside_leave(thread, call, now, result == IOT_FAILED);
+    }
+    if (call->op == IOT_OP_OPEN && result >= 0 && is_outermost(thread, depth) &&
+        iot_item_is_file(call->item) && call->item->role != IOT_BENEATH)
+        iot_fileset_note_file(call->item->set, call->item->hash);
 }
 
 /* What no call has counted yet is written, or read, by calls that take no time. */
@@ -309,15 +369,16 @@ IOT_OUTLINE void end_shares(struct iot_thread *thread, struct iot_shares *shares
 {
     for (size_t i = 0; result >= 0 && thread->mode & IOT_MODE_LEVEL && i < shares->count; i++) {
         const struct iot_share *share = &shares->list[i];
-        int depth =
-            share->counted ? 0 : enter(thread, now, share->op, share->item, share->bytes, NULL);
+        int depth = share->counted ? 0
+                                   : enter(thread, now, share->item->api, share->op, share->item,
+                                           share->bytes, NULL);
         if (depth)
             leave(thread, depth, now, (int64_t)share->bytes);
     }
     iot_shares_drop(shares, result == IOT_UNFINISHED ? shares->holder : NULL);
 }
 
-void iotimes_io_leave(int depth, int64_t result)
+void iot_io_leave(int depth, int64_t result)
 {
     if (!depth || !iot_self || iot_self->calls.depth < depth)
         return;
@@ -325,12 +386,19 @@ void iotimes_io_leave(int depth, int64_t result)
     struct iot_shares *shares = thread->calls.open[depth - 1].shares;
     bool settles = thread->calls.open[depth - 1].op >= IOT_OP_SYNC &&
                    thread->calls.open[depth - 1].op <= IOT_OP_CLOSE;
-    uint64_t now = iot_thread_now(thread);
+    uint64_t now = IOT_UNLIKELY(result == IOT_VOID) ? thread->last : iot_thread_now(thread);
     leave(thread, depth, now, result);
     if (IOT_UNLIKELY(shares))
         end_shares(thread, shares, now, result);
     if (depth == 1)
         iot_thread_hand_over(thread, settles ? IOT_AFTER_OUTPUT : IOT_AFTER_CALL);
+}
+
+void iotimes_io_leave(int depth, int64_t result)
+{
+    iot_busy_begin();
+    iot_io_leave(depth, result);
+    iot_busy_end();
 }
 
 void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named)
@@ -340,9 +408,10 @@ void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named)
         IOT_GET(thread->output.opener) != IOT_BY_NOBODY)
         return;
     struct iot_output *output = &thread->output;
+    iot_busy_begin();
     uint64_t now = iot_thread_now(thread);
     struct iot_place place = iot_rounds_name(named, iot_dial_read(&thread->dial, now));
-    iot_tell_place(thread, now, named->facts.file, place.round ? &place : NULL);
+    iot_tell_place(thread, now, named->api, named->facts.file, place.round ? &place : NULL);
     if (thread->calls.latest_subject == unnamed->serial)
         iot_tell_name(thread, now, named);
 
@@ -353,4 +422,5 @@ void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named)
     iot_row_move(thread->calls.unnamed_row, row);
     thread->calls.unnamed = 0;
     IOT_SET(output->subject, row);
+    iot_busy_end();
 }

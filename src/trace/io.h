@@ -48,7 +48,8 @@ enum iot_role {
 };
 
 /* Makes a file whose bytes are the data, and which is totalled under its pattern. One that is made
- * inside a watched call is IOT_BENEATH, whatever the `role`. */
+ * inside a watched call is IOT_BENEATH, whatever the `role`. MPI's own files give NULL: those of a
+ * thread that is hushed or in MPI, but for the file of an MPI-IO call. */
 IOT_MODULE_API struct iot_item *iotimes_io_plain(enum iot_api api, const char *path,
                                                  enum iot_access access, enum iot_role role,
                                                  size_t size);
@@ -108,7 +109,12 @@ IOT_MODULE_API void iotimes_io_named(struct iot_item *unnamed, struct iot_item *
  * Attributes that are read are a READ of 0 bytes on the file. */
 IOT_MODULE_API int iotimes_io_enter(enum iot_op op, struct iot_item *item, uint64_t bytes);
 
-enum { IOT_FAILED = -1, IOT_UNFINISHED = -2 };
+enum {
+    IOT_FAILED = -1,
+    IOT_UNFINISHED = -2,
+    IOT_ABSENT = -3, /* an open has found nothing, and that is no loss */
+    IOT_VOID = -4    /* it was no call on a file after all, and its time is the program's */
+};
 
 /* Ends that call, and any above it that a jump has left open. `result` is the bytes that it moved,
  * or IOT_FAILED. Depth 0 does nothing. */
@@ -123,6 +129,33 @@ IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, st
  * if there is nothing. The result for iotimes_io_leave() is 0, IOT_FAILED, or IOT_UNFINISHED to
  * leave it all deferred. */
 IOT_MODULE_API int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder);
+
+/* A call on a plain file that goes straight to the kernel. Such calls may come from any process,
+ * and from signal handlers, so some are only counted: see trace/waking.h. It lies in the wrapper's
+ * frame, and starts as {0}. The file need not be held once it has been entered. */
+struct iot_leaf {
+    uint64_t start; /* may be set from iotimes_io_now(), for a call that is known only afterwards */
+    struct iot_fileset *set;
+    int depth; /* 0 unless it is recorded */
+    uint8_t api, op, role;
+    bool reads;
+};
+
+/* For the constructor of their back end. The function is asked before a run is started for them.
+ * From now on it is the back end that calls iotimes_module_exit(), after the destructors. */
+IOT_MODULE_API void iotimes_io_watch_plain(bool (*has_own_run)(void));
+IOT_MODULE_API void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
+                                          struct iot_item *file, uint64_t bytes);
+IOT_MODULE_API void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result);
+IOT_MODULE_API uint64_t iotimes_io_now(void);
+
+/* A plain file, which no other thread knows yet, has turned out to be a regular one of that size.
+ * True if iotimes_io_locate() should tell where it really lies. */
+IOT_MODULE_API bool iotimes_io_found(struct iot_item *file, uint64_t size);
+IOT_MODULE_API void iotimes_io_locate(struct iot_item *file, const char *real_path);
+
+/* So many of its bytes have been mapped into memory, where their use cannot be seen. */
+IOT_MODULE_API void iotimes_io_mapped(struct iot_item *file, uint64_t bytes);
 
 /* The bytes that the calling thread's recorded calls have handed to the file system so far. */
 IOT_MODULE_API uint64_t iotimes_io_stored(void);

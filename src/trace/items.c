@@ -1,6 +1,7 @@
 /* Making and freeing items, and what is deferred on them. */
 #include "trace/items.h"
 
+#include <alloca.h>
 #include <errno.h>
 
 #include "core/cell.h"
@@ -49,19 +50,73 @@ struct iot_item *iotimes_io_queue(enum iot_api api, size_t size)
     return make(api, size, NULL, 0);
 }
 
-struct iot_item *iotimes_io_file(enum iot_api api, const char *path, enum iot_access access,
-                                 size_t size)
+static struct iot_item *make_file(enum iot_api api, const char *path, enum iot_access access,
+                                  size_t size)
 {
     struct iot_item *file = path ? make(api, size, &path, 1) : NULL;
     if (!file)
         return NULL;
     file->facts.file = file;
     file->text = file->facts.path = path;
-    file->length = iot_name_measure(path);
+    file->length = strnlen(path, IOT_NAME_LENGTH);
     file->hash = iot_text_hash(path, file->length);
     file->access = access;
-    iot_rounds_adopt(file);
     return file;
+}
+
+#define NAMES "(names and folders)"
+
+/* A name that is not that of a file which the process has had says little, and there are many. */
+static struct iot_fileset *find_set(struct iot_item *file)
+{
+    char *pattern = alloca(file->length + 1); /* a signal handler's stack may be small */
+    size_t length = iot_fileset_pattern(pattern, file->text, file->length, &file->numbers);
+    if (file->role != IOT_NAME)
+        return iot_fileset_get(pattern, length, file->access != IOT_TO_READ);
+    struct iot_fileset *set = iot_fileset_find(file->numbers.family);
+    if (set && IOT_GET(set->latest_file))
+        return set;
+    file->text = NAMES;
+    file->length = strlen(NAMES);
+    return iot_fileset_get(file->text, file->length, false);
+}
+
+static struct iot_item *put_in_set(struct iot_item *file, struct iot_fileset *set)
+{
+    if (!(file->set = set)) {
+        iotimes_io_release(file);
+        return NULL;
+    }
+    if (file->role != IOT_CODE && file->role != IOT_CONSOLE && !IOT_GET(set->counts))
+        IOT_SET(set->counts, true);
+    if (file->role == IOT_DATA)
+        iot_rounds_adopt(file);
+    return file;
+}
+
+struct iot_item *iotimes_io_file(enum iot_api api, const char *path, enum iot_access access,
+                                 size_t size)
+{
+    struct iot_item *file = make_file(api, path, access, size);
+    return file ? put_in_set(file, find_set(file)) : NULL;
+}
+
+struct iot_item *iot_item_plain(enum iot_api api, const char *path, enum iot_access access,
+                                enum iot_role role, struct iot_fileset *set, size_t size)
+{
+    struct iot_item *file = make_file(api, path, access, size);
+    if (!file)
+        return NULL;
+    file->role = role;
+    if (role != IOT_BENEATH)
+        set = role == IOT_CODE ? iot_fileset_of_modules() : find_set(file);
+    if (set && role != IOT_BENEATH && role != IOT_CODE) {
+        if (!set->name)
+            set->name = iot_name_get(IOT_KIND_FILE, set->text, set->length);
+        file->kind = IOT_KIND_FILE;
+        file->name = set->name;
+    }
+    return put_in_set(file, set);
 }
 
 static void name_object(struct iot_item *item, const char *name)

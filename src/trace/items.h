@@ -3,6 +3,7 @@
 #define IOT_ITEMS_H
 
 #include "core/latch.h"
+#include "trace/filesets.h"
 #include "trace/io.h"
 #include "trace/naming.h"
 
@@ -28,7 +29,7 @@ struct iot_item {
     atomic_size_t holds;
     uint64_t serial;
     enum iot_api api;
-    enum iot_kind kind; /* IOT_KIND_ITERATION for a file, a queue or a container */
+    enum iot_kind kind; /* IOT_KIND_ITERATION for all that has no data of its own */
     bool unnamed;
     bool in_step;
     uint64_t step;
@@ -47,7 +48,10 @@ struct iot_item {
     enum iot_access access;
     _Atomic enum iot_use use;
     atomic_size_t handles;
-    struct iot_series *series; /* NULL if it is only read */
+    enum iot_role role;
+    uint64_t size; /* when it was opened, if it is a plain one */
+    struct iot_fileset *set;
+    struct iot_series *series; /* NULL if it makes no dump */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */
 };
 
@@ -55,6 +59,10 @@ IOT_INLINE bool iot_item_is_file(const struct iot_item *item)
 {
     return item->facts.file == item;
 }
+
+/* For iotimes_io_plain(). A file that is IOT_BENEATH is given its `set`. */
+struct iot_item *iot_item_plain(enum iot_api api, const char *path, enum iot_access access,
+                                enum iot_role role, struct iot_fileset *set, size_t size);
 
 /* Takes what is deferred on a holder, or NULL. */
 struct iot_shares *iot_shares_take(struct iot_item *holder);

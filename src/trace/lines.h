@@ -81,9 +81,10 @@ enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
     X(NAMED_SUBJECT, 0, "\tNamed %k %s")                                                           \
     X(NAMED_PART, 0, "\tNamed part %s")
 
-/* What format 3 adds for folds, which the background thread makes. */
+/* What format 3 adds for plain files, and for folds, which the background thread makes. */
 #define IOT_FOLDED_SUMS ": %0 calls, %1 bytes, %2 ns after %3 ns, %k %s"
 #define IOT_FORMAT_3_LINES(X)                                                                      \
+    X(WRITE_FILE, 0, "Begin write file %s")                                                        \
     X(FOLD_IN_TURN, 2, "Fold of %0 calls in turn: %1 ns")                                          \
     X(FOLD_MIXED, 2, "Fold of %0 calls in any order: %1 ns")                                       \
     X(FOLDED_SETUP, 4, "\tFolded setup" IOT_FOLDED_SUMS)                                           \

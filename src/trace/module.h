@@ -48,10 +48,6 @@ IOT_MODULE_API void iotimes_module_exec(void);
 /* It is about to end those processes by a signal. Likewise safe. */
 IOT_MODULE_API void iotimes_module_kill(int pid);
 
-/* What to say, after the program's name, if no process of the run records anything; or NULL for
- * nothing. It must stay. */
-IOT_MODULE_API void iotimes_module_if_unseen(const char *text);
-
 /* For `iotimes run`, before it becomes the `command`: begins a run, which is over at once unless
  * that can be `watched`. Returns the value of IOT_RUN. */
 IOT_MODULE_API const char *iotimes_module_announce(char *const *command, bool watched);

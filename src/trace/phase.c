@@ -133,13 +133,16 @@ IOT_INLINE int enter(struct iot_event event)
 {
     struct iot_thread *thread = iot_self;
     if (IOT_LIKELY(iot_thread_is_plain(thread))) {
+        iot_busy_begin();
         uint64_t now = iot_counter_read();
         event = complete(&thread->output, event);
         if (IOT_LIKELY(iot_phase_is_routine(&thread->output, now, event.line) &&
                        iot_record_quickly(thread, now, &event))) {
             iot_phase_switch(thread, now, event);
+            iot_busy_end();
             return 0;
         }
+        iot_busy_end();
     }
     if (!iot_mode_is_on())
         return 0;

@@ -146,6 +146,8 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
 /* All that a phase line does, in any mode. */
 IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct iot_event event)
 {
+    iot_busy_begin();
+    now = iot_thread_advance(thread, now); /* a signal handler may have recorded since */
     if (IOT_UNLIKELY(!iot_phase_is_routine(&thread->output, now, event.line)))
         iot_phase_attend(thread, now, event.line, event.numbers[0]);
     uint64_t bytes = iot_phase_switch(thread, now, event);
@@ -154,6 +156,7 @@ IOT_INLINE void iot_phase_enter(struct iot_thread *thread, uint64_t now, struct 
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_phase(thread, iot_line_facts(event.line)->phase == IOT_SETUP ? event.text : NULL,
                          event.line == IOT_LINE_COMPONENT_FLUSH ? 0 : bytes);
+    iot_busy_end();
     if (iot_line_facts(event.line)->phase == IOT_OTHER || event.line == IOT_LINE_ITERATION_END)
         iot_thread_hand_over(thread, event.line == IOT_LINE_ITERATION_END ||
                                              IOT_GET(thread->output.opener) != IOT_BY_DUMP

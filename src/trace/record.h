@@ -113,13 +113,13 @@ IOT_INLINE void iot_record(struct iot_thread *thread, uint64_t now, struct iot_e
 {
     if (!(thread->mode & IOT_MODE_TRACE))
         return;
-    if (IOT_UNLIKELY(!iot_record_try(thread, now, &event))) {
-        if (!iot_record_prepare(thread, now, iot_event_size(event)))
-            return;
+    iot_busy_begin();
+    bool kept = iot_record_try(thread, now, &event);
+    if (IOT_UNLIKELY(!kept) && (kept = iot_record_prepare(thread, now, iot_event_size(event))))
         iot_block_commit(thread->trace->tail,
                          iot_record_write(iot_queue_end(thread->trace), now, event), 1);
-    }
-    if (IOT_UNLIKELY(thread->mode & IOT_MODE_WRITE_THROUGH))
+    iot_busy_end();
+    if (IOT_UNLIKELY(thread->mode & IOT_MODE_WRITE_THROUGH) && kept)
         iot_worker_sync();
 }
 

@@ -92,6 +92,15 @@ enum iot_verdict iot_rhythm_judge_file(const struct iot_rhythm *rhythm,
     return first == 1 || (paused && first == first_of(now->leaf)) ? IOT_BEGINS : IOT_SEEMS_TO_BEGIN;
 }
 
+enum iot_verdict iot_rhythm_judge_record(const struct iot_rhythm *rhythm,
+                                         struct iot_round_so_far round, uint64_t time)
+{
+    uint64_t gap = iot_rhythm_pause(rhythm, time);
+    return round.writes && gap >= IOT_PAUSE_NS && gap >= 4 * rhythm->longest_inside
+               ? IOT_SEEMS_TO_BEGIN
+               : IOT_GOES_ON;
+}
+
 /* The memory of the item's kin, if the round has written that into the same file. */
 static const struct iot_memory *recall(const struct iot_rhythm *rhythm, uint64_t round,
                                        const struct iot_item *item)

@@ -59,6 +59,10 @@ enum iot_verdict iot_rhythm_judge_file(const struct iot_rhythm *rhythm,
                                        struct iot_round_so_far round, const struct iot_item *file,
                                        uint64_t time);
 
+/* Judges more of a plain file that has been written before. */
+enum iot_verdict iot_rhythm_judge_record(const struct iot_rhythm *rhythm,
+                                         struct iot_round_so_far round, uint64_t time);
+
 /* Judges an object that is defined or written. */
 enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
                                        struct iot_round_so_far round, const struct iot_item *item,

@@ -1,16 +1,12 @@
 /* Each pattern's series of rounds, and adding calls to them. */
 #include "trace/rounds.h"
 
-#include <errno.h>
-
 #include "core/cell.h"
 #include "core/heap.h"
-#include "core/mode.h"
 #include "trace/rhythm.h"
 
-/* It is never freed. All but its pattern is under its latch. */
+/* It is never freed. It is under its set's latch. */
 struct iot_series {
-    iot_latch latch;
     struct iot_dump round;
     uint64_t serial; /* 0 before the first round */
     uint64_t ordinal;
@@ -26,84 +22,26 @@ struct iot_series {
     bool had_hasty;       /* see note_beginning() */
     uint64_t longest_seeming;
     uint64_t closed; /* when, if a close was the latest thing to settle a file */
+    uint64_t first_write;
+    bool by_files; /* of plain files: one has followed another, so pauses in them do not count */
     struct iot_dumps earlier;
-
-    uint64_t hash;
-    char pattern[];
 };
 
-static struct iot_series *_Atomic all_series[IOT_PATTERN_CAP + 1];
 static _Atomic uint64_t serials;
 static _Atomic uint64_t time_in_calls;
 static _Atomic uint64_t failed_calls;
 static atomic_bool read_back;
 
-/* The place of the pattern's series, or the first empty one. The last is for all further ones. */
-static struct iot_series *_Atomic *place_of(uint64_t hash)
-{
-    struct iot_series *_Atomic *place = all_series;
-    for (const struct iot_series *series = NULL;
-         place < all_series + IOT_PATTERN_CAP && (series = *place) && series->hash != hash;)
-        place++;
-    return place;
-}
-
-static struct iot_series *add_series(uint64_t hash, const char *pattern, size_t length)
-{
-    int saved = errno;
-    iot_lock();
-    struct iot_series *_Atomic *place = place_of(hash);
-    if (place == all_series + IOT_PATTERN_CAP) {
-        pattern = iot_name_of_kind(IOT_KIND_DATASET)->text;
-        length = strlen(pattern);
-        hash = iot_text_hash(pattern, length);
-    }
-    struct iot_series *series = *place;
-    if (!series && (series = iot_alloc(sizeof *series + length + 1))) {
-        series->hash = hash;
-        memcpy(series->pattern, pattern, length);
-        *place = series;
-    }
-    iot_unlock();
-    errno = saved;
-    return series;
-}
-
-/* The digit of ".h5" is no number, and of very many the last ones matter. */
-static size_t find_pattern(struct iot_item *file, char *pattern)
-{
-    const char *text = file->text;
-    const char *end = text + file->length;
-    const char *dot = memrchr(text, '.', file->length);
-    bool extension = dot && dot[1] >= 'A' && dot[1] != '_' && !strchr(dot, '/');
-    const char *stop = extension ? dot : end;
-    const char *start = text;
-    for (const char *slash = text; slash;) {
-        start = slash;
-        file->numbers = iot_numbers_of(start, (size_t)(stop - start));
-        slash = file->numbers.all == UINT8_MAX ? memchr(start + 1, '/', (size_t)(stop - start - 1))
-                                               : NULL;
-    }
-    char *to = mempcpy(pattern, text, (size_t)(start - text));
-    to += iot_numbers_fold(to, start, (size_t)(stop - start), UINT8_MAX);
-    memcpy(to, stop, (size_t)(end - stop));
-    return (size_t)(to - pattern) + (size_t)(end - stop);
-}
-
 void iot_rounds_adopt(struct iot_item *file)
 {
-    char pattern[IOT_NAME_LENGTH];
-    size_t length = find_pattern(file, pattern);
-    uint64_t hash = file->numbers.family = iot_text_hash(pattern, length);
-    struct iot_series *series = *place_of(hash);
-    series = series && series->hash == hash ? series : NULL;
-    if (file->access != IOT_TO_READ) {
-        file->series = series ? series : add_series(hash, pattern, length);
-    } else if (series && iot_latch_take(&series->latch)) {
-        if (series->round.writes && series->rhythm.file == file->hash)
-            IOT_SET(read_back, true);
-        iot_latch_drop(&series->latch);
-    }
+    struct iot_fileset *set = file->set;
+    if (!iot_latch_take(&set->latch))
+        return;
+    if (file->access != IOT_TO_READ)
+        file->series = set->series = set->series ? set->series : iot_alloc(sizeof *set->series);
+    else if (set->series && set->series->round.writes && set->series->rhythm.file == file->hash)
+        IOT_SET(read_back, true);
+    iot_latch_drop(&set->latch);
 }
 
 static uint64_t idle_time(uint64_t time)
@@ -123,13 +61,10 @@ static void stop_waiting(struct iot_series *series)
     series->is_waiting = false;
 }
 
-/* The first sure boundary shows how long the pause between dumps is. If all the seeming ones before
- * it were much shorter, they were inside the first dump. */
-static bool join_first_rounds(struct iot_series *series, uint64_t pause)
+static bool join_rounds(struct iot_series *series)
 {
     struct iot_dumps *earlier = &series->earlier;
-    if (series->has_begun_again || !earlier->count || pause < IOT_PAUSE_NS ||
-        series->longest_seeming >= pause / 2 || series->round.flags & IOT_DUMP_NAMED)
+    if (series->has_begun_again || !earlier->count || series->round.flags & IOT_DUMP_NAMED)
         return false;
     for (size_t i = 0; i < earlier->count; i++) {
         earlier->list[i].count = 0;
@@ -138,9 +73,29 @@ static bool join_first_rounds(struct iot_series *series, uint64_t pause)
     }
     earlier->count = earlier->blur = 0;
     series->round.closed = series->closed;
-    series->round.number = 0;
+    series->round.number = series->ordinal = 0;
     series->ordinals = 1;
     return true;
+}
+
+/* The first sure boundary shows how long the pause between dumps is. If all the seeming ones before
+ * it were much shorter, they were inside the first dump. */
+static bool join_first_rounds(struct iot_series *series, uint64_t pause)
+{
+    return pause >= IOT_PAUSE_NS && series->longest_seeming < pause / 2 && join_rounds(series);
+}
+
+/* A plain file does not say what it holds. Until the next one follows it, it may be growing by a
+ * record for each dump; from then on, its pauses are known to have been inside one. */
+static bool note_next_file(struct iot_series *series, const struct iot_item *file)
+{
+    if (file->kind != IOT_KIND_FILE || file->first_round || series->by_files || !series->closed ||
+        !series->round.writes ||
+        (file->hash == series->rhythm.file && file->access != IOT_TO_CREATE))
+        return false;
+    series->by_files = true;
+    series->longest_seeming = 0;
+    return join_rounds(series);
 }
 
 static void fail_if_refused(struct iot_dump *round)
@@ -180,6 +135,9 @@ static enum iot_verdict judge(const struct iot_series *series, const struct iot_
         verdict = iot_rhythm_judge_file(rhythm, so_far, file, idle);
     if (verdict == IOT_GOES_ON && item != file && !(round->flags & IOT_DUMP_NAMED))
         verdict = iot_rhythm_judge_name(rhythm, so_far, item, idle);
+    if (verdict == IOT_GOES_ON && file->kind == IOT_KIND_FILE && !series->by_files &&
+        (file->first_round || file->hash == rhythm->file))
+        verdict = iot_rhythm_judge_record(rhythm, so_far, idle);
     if (verdict == IOT_SEEMS_TO_BEGIN && iot_rhythm_pause(rhythm, idle) < rhythm->between / 2)
         return IOT_GOES_ON;
     return verdict;
@@ -223,6 +181,7 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
     struct iot_rhythm *rhythm = &series->rhythm;
     uint64_t idle = idle_time(time);
     uint64_t pause = series->round.writes ? iot_rhythm_pause(rhythm, idle) : 0;
+    place->joined = note_next_file(series, item);
     enum iot_verdict verdict = judge(series, item, idle);
     if (verdict == IOT_GOES_ON || is_retry(series, item->facts.file, time)) {
         rhythm->longest_inside = iot_max(rhythm->longest_inside, pause);
@@ -234,7 +193,7 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
     if (verdict == IOT_SEEMS_TO_BEGIN)
         series->longest_seeming = iot_max(series->longest_seeming, pause);
     else
-        place->joined = note_beginning(series, &item->facts.file->numbers, changed, pause);
+        place->joined |= note_beginning(series, &item->facts.file->numbers, changed, pause);
     if (changed && !series->round.counter)
         series->round.counter = (uint64_t)before[__builtin_ctz(changed)] + 1;
     begin_round(series, time, place);
@@ -299,6 +258,8 @@ static void decide(struct iot_series *series, struct iot_item *item, uint64_t ti
     if (container && !item->in_step && series->serial == before)
         return;
     stop_waiting(series);
+    if (file->kind == IOT_KIND_FILE)
+        series->round.flags |= IOT_DUMP_PLAIN | (file->numbers.all ? IOT_DUMP_NUMBERED : 0);
     if (!file->first_round) {
         file->first_round = series->serial;
         series->rhythm.file = file->hash;
@@ -307,20 +268,21 @@ static void decide(struct iot_series *series, struct iot_item *item, uint64_t ti
     }
 }
 
-static void describe(const struct iot_series *series, struct iot_place *place)
+static void describe(const struct iot_fileset *set, struct iot_place *place)
 {
+    const struct iot_series *series = set->series;
     place->round = series->is_waiting ? 0 : series->serial;
     place->ordinal = series->ordinal;
     place->named = series->round.flags & IOT_DUMP_NAMED;
     place->step = series->round.number;
-    place->pattern = series->pattern;
+    place->pattern = set->text;
 }
 
 struct iot_place iot_rounds_begin(struct iot_item *item, enum iot_op op, uint64_t time)
 {
     struct iot_place place = {0};
     struct iot_series *series = item->facts.file->series;
-    if (!series || !iot_latch_take(&series->latch))
+    if (!series || !iot_latch_take(&item->facts.file->set->latch))
         return place;
     bool is_file = iot_item_is_file(item);
     bool opens_file = is_file && op == IOT_OP_OPEN;
@@ -339,20 +301,24 @@ struct iot_place iot_rounds_begin(struct iot_item *item, enum iot_op op, uint64_
     }
     place.under_way |= item->in_step && series->round.flags & IOT_DUMP_NAMED &&
                        !place.newly_named && series->round.number == item->step;
-    describe(series, &place);
-    iot_latch_drop(&series->latch);
+    describe(item->facts.file->set, &place);
+    iot_latch_drop(&item->facts.file->set->latch);
     return place;
 }
 
 static void note_write(struct iot_series *series, const struct iot_item *item, uint64_t time)
 {
     struct iot_rhythm *rhythm = &series->rhythm;
-    uint64_t family = item->kind == IOT_KIND_DATASET ? item->numbers.kin : item->hash;
+    bool plain = item->kind == IOT_KIND_FILE;
+    uint64_t family = plain                            ? item->numbers.family
+                      : item->kind == IOT_KIND_DATASET ? item->numbers.kin
+                                                       : item->hash;
     series->round.names |= UINT64_C(1) << (family >> 8) % 64;
     rhythm->kin = item->numbers.kin;
     rhythm->wrote_at = idle_time(time);
     rhythm->wrote_settles = rhythm->settles;
-    iot_rhythm_note(rhythm, series->serial, item, rhythm->wrote_at);
+    if (!plain)
+        iot_rhythm_note(rhythm, series->serial, item, rhythm->wrote_at);
 }
 
 static void settle(struct iot_series *series, const struct iot_item *file, struct iot_deed deed)
@@ -365,12 +331,8 @@ static void settle(struct iot_series *series, const struct iot_item *file, struc
     }
 }
 
-uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
+static void add_deed(struct iot_series *series, const struct iot_item *item, struct iot_deed deed)
 {
-    iot_rounds_pass(deed.end - deed.start);
-    struct iot_series *series = item->facts.file->series;
-    if (!series || !iot_latch_take(&series->latch))
-        return 0;
     struct iot_dump *round = &series->round;
     struct iot_dump *sum = series->is_waiting ? &series->waiting : round;
     bool is_file = iot_item_is_file(item);
@@ -384,68 +346,91 @@ uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
     if (deed.failed) {
         sum->flags |= deed.op == IOT_OP_WRITE || creates ? IOT_DUMP_REFUSED : 0;
         round->failed |= deed.fatal && round->count;
-        if (deed.op == IOT_OP_WRITE || deed.fatal)
-            atomic_fetch_add(&failed_calls, 1);
-        if (is_file && deed.op == IOT_OP_OPEN && item->first_round == series->serial)
-            series->rhythm.open_files -= series->rhythm.open_files > 0;
     } else if (deed.op == IOT_OP_WRITE) {
         sum->writes++;
         sum->bytes += deed.bytes;
+        series->first_write = series->first_write ? series->first_write : deed.start;
         if (!item->unnamed)
             note_write(series, item, deed.end);
     }
-    series->created |= creates && !deed.failed;
+    bool opened = !deed.failed && !deed.in_vain;
+    if (is_file && deed.op == IOT_OP_OPEN && !opened && item->first_round == series->serial)
+        series->rhythm.open_files -= series->rhythm.open_files > 0;
+    series->created |= creates && opened;
     if (is_file && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE))
         settle(series, item, deed);
-    uint64_t failed = round->failed ? series->serial : 0;
-    iot_latch_drop(&series->latch);
+}
+
+uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
+{
+    const struct iot_item *file = item->facts.file;
+    iot_rounds_pass(deed.end - deed.start);
+    if (deed.failed && (deed.op == IOT_OP_WRITE || deed.fatal))
+        atomic_fetch_add(&failed_calls, 1);
+    if (!iot_latch_take(&file->set->latch))
+        return 0;
+    iot_fileset_add(file->set, IOT_TRAFFIC_OUT, deed.end - deed.start, deed.bytes);
+    if (file->series)
+        add_deed(file->series, item, deed);
+    uint64_t failed = file->series && file->series->round.failed ? file->series->serial : 0;
+    iot_latch_drop(&file->set->latch);
     return failed;
 }
 
 void iot_rounds_discard(const struct iot_item *file, uint64_t bytes)
 {
-    struct iot_series *series = file->series;
-    if (!iot_latch_take(&series->latch))
+    if (!iot_latch_take(&file->set->latch))
         return;
-    series->round.bytes = iot_excess(series->round.bytes, bytes);
-    iot_latch_drop(&series->latch);
+    file->series->round.bytes = iot_excess(file->series->round.bytes, bytes);
+    iot_latch_drop(&file->set->latch);
 }
 
 struct iot_place iot_rounds_name(struct iot_item *item, uint64_t time)
 {
     struct iot_place place = {0};
     struct iot_series *series = item->facts.file->series;
-    if (!series || !iot_latch_take(&series->latch))
+    if (!series || !iot_latch_take(&item->facts.file->set->latch))
         return place;
     bool wrote = series->is_waiting && series->waiting.writes;
     decide(series, item, time, &place);
     if (wrote)
         note_write(series, item, time);
-    describe(series, &place);
-    iot_latch_drop(&series->latch);
+    describe(item->facts.file->set, &place);
+    iot_latch_drop(&item->facts.file->set->latch);
     return place;
 }
 
-void iot_rounds_each(iot_rounds_fn *visit, void *data)
+/* A lone file is often open for much longer than it is written, and that is no time of its dump. */
+static void trim(struct iot_dump *round, uint64_t first_write)
 {
-    for (size_t i = 0; i < IOT_COUNT(all_series) && all_series[i]; i++) {
-        struct iot_series *series = all_series[i];
-        if (!iot_latch_take(&series->latch))
-            continue;
+    if (round->writes && first_write >= round->start + IOT_PAUSE_NS)
+        round->start = first_write;
+    if (round->closed >= round->end + IOT_PAUSE_NS)
+        round->closed = round->end;
+}
+
+void iot_rounds_visit(struct iot_fileset *set, iot_rounds_fn *visit, void *data)
+{
+    if (!iot_latch_take(&set->latch))
+        return;
+    const struct iot_series *series = set->series;
+    if (series && series->serial) {
         struct iot_dump latest = series->round;
         if (series->is_waiting)
             iot_dump_append(&latest, &series->waiting);
         fail_if_refused(&latest);
-        if (series->serial)
-            visit(series->pattern, series->hash, &series->earlier, &latest, data);
-        iot_latch_drop(&series->latch);
+        if (latest.flags & IOT_DUMP_PLAIN && !series->by_files)
+            trim(&latest, series->first_write);
+        visit(set->sums.hash, &series->earlier, &latest, data);
     }
+    iot_latch_drop(&set->latch);
 }
 
 void iot_rounds_forget(void)
 {
-    for (size_t i = 0; i < IOT_COUNT(all_series) && all_series[i]; i++)
-        memset(all_series[i], 0, offsetof(struct iot_series, hash));
+    for (struct iot_fileset *set = iot_filesets(); set; set = set->next)
+        if (set->series)
+            *set->series = (struct iot_series){0};
     IOT_SET(failed_calls, 0);
 }
 

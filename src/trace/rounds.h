@@ -7,9 +7,7 @@
 #include "core/dumps.h"
 #include "trace/items.h"
 
-enum { IOT_PATTERN_CAP = 256 }; /* further patterns share one */
-
-/* Gives a new file its numbers and its series of rounds. */
+/* Gives a new file, which has its numbers and its set, that set's series of rounds. */
 void iot_rounds_adopt(struct iot_item *file);
 
 /* Where a call belongs. */
@@ -35,10 +33,11 @@ struct iot_deed {
     uint64_t end;
     uint64_t bytes;
     bool failed;
-    bool fatal; /* its failure is the whole round's */
+    bool fatal;   /* its failure is the whole round's */
+    bool in_vain; /* it has opened nothing, and that is no failure */
 };
 
-/* It ends. Returns the round's serial if it has failed, else 0. */
+/* It ends, and is added to the file's set. Returns the round's serial if it has failed, else 0. */
 uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed);
 
 /* So many bytes of the file's failed round have been taken out of the totals. */
@@ -50,10 +49,10 @@ struct iot_place iot_rounds_name(struct iot_item *item, uint64_t time);
 /* A call that belongs to no round has taken so long. */
 void iot_rounds_pass(uint64_t ns);
 
-/* Hands over each pattern's rounds: the earlier ones, and the latest. */
-typedef void iot_rounds_fn(const char *pattern, uint64_t hash, const struct iot_dumps *earlier,
+/* Hands over the set's rounds, if it has any: the earlier ones, and the latest. */
+typedef void iot_rounds_fn(uint64_t pattern, const struct iot_dumps *earlier,
                            const struct iot_dump *latest, void *data);
-void iot_rounds_each(iot_rounds_fn *visit, void *data);
+void iot_rounds_visit(struct iot_fileset *set, iot_rounds_fn *visit, void *data);
 
 /* In the child of a fork: the rounds so far are the parent's. */
 void iot_rounds_forget(void);

@@ -205,6 +205,7 @@ static enum iot_slot slot_of(enum iot_line line, bool in_dump)
     case IOT_LINE_WRITE_FIELD:
     case IOT_LINE_SPECIES_BEGIN:
     case IOT_LINE_WRITE_DATASET:
+    case IOT_LINE_WRITE_FILE:
     case IOT_LINE_READ_SUBJECT:
         return IOT_SLOT_SUBJECT;
     case IOT_LINE_COMPONENT_SETTLE:

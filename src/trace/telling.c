@@ -20,28 +20,33 @@ void iot_tell_note(struct iot_thread *thread, uint64_t now, const char *text)
 
 static struct iot_event about(enum iot_line line, const struct iot_item *item)
 {
-    bool named = item->kind != IOT_KIND_ITERATION || line != IOT_LINE_SHARE;
     return (struct iot_event){line, item->kind, .text = item->text,
-                              .length = named ? item->length : 0, .name = item->own};
+                              .length = item->kind == IOT_KIND_ITERATION ? 0 : item->length,
+                              .name = item->kind == IOT_KIND_FILE ? item->name : item->own};
 }
 
 static void tell_about(struct iot_thread *thread, uint64_t now, enum iot_line line,
                        const struct iot_item *item)
 {
     struct iot_event event = about(line, item);
-    event.index = line == IOT_LINE_IN_FILE ? item->api : event.index;
     tell(thread, now, &event);
 }
 
-void iot_tell_place(struct iot_thread *thread, uint64_t now, const struct iot_item *file,
-                    const struct iot_place *place)
+static void tell_path(struct iot_thread *thread, uint64_t now, enum iot_line line, enum iot_api api,
+                      const struct iot_item *file)
+{
+    tell(thread, now, &(struct iot_event){line, api, .text = file->text, .length = file->length});
+}
+
+void iot_tell_place(struct iot_thread *thread, uint64_t now, enum iot_api api,
+                    const struct iot_item *file, const struct iot_place *place)
 {
     struct iot_context *context = &thread->calls.context;
     if (!(thread->mode & IOT_MODE_TRACE))
         return;
-    if (context->file != file->serial) {
-        tell_about(thread, now, IOT_LINE_IN_FILE, file);
-        *context = (struct iot_context){.file = file->serial};
+    if (context->file != file->serial * IOT_APIS + api) {
+        tell_path(thread, now, IOT_LINE_IN_FILE, api, file);
+        *context = (struct iot_context){.file = file->serial * IOT_APIS + api};
     }
     uint64_t round = place && place->round ? place->round : UINT64_MAX;
     if (!place || (context->round == round && !place->newly_named))
@@ -71,7 +76,8 @@ static void tell_of_file(struct iot_thread *thread, uint64_t now, const struct i
         iot_tell_line(thread, now, phase == IOT_READ ? IOT_LINE_SHARED_READ : IOT_LINE_SHARED_FLUSH,
                       0);
     else if (call->op == IOT_OP_OPEN && iot_item_is_file(item))
-        tell_about(thread, now, phase == IOT_READ ? IOT_LINE_INPUT_OPEN : IOT_LINE_FILE_OPEN, item);
+        tell_path(thread, now, phase == IOT_READ ? IOT_LINE_INPUT_OPEN : IOT_LINE_FILE_OPEN,
+                  call->api, item);
     else if (phase == IOT_CLOSE)
         iot_tell_line(thread, now,
                       call->op == IOT_OP_CLOSE ? IOT_LINE_FILE_CLOSE : IOT_LINE_FILE_FLUSH, 0);
@@ -85,7 +91,8 @@ void iot_tell_entry(struct iot_thread *thread, uint64_t now, const struct iot_ca
 {
     static const enum iot_line subjects[] = {[IOT_KIND_FIELD] = IOT_LINE_WRITE_FIELD,
                                              [IOT_KIND_SPECIES] = IOT_LINE_SPECIES_BEGIN,
-                                             [IOT_KIND_DATASET] = IOT_LINE_WRITE_DATASET};
+                                             [IOT_KIND_DATASET] = IOT_LINE_WRITE_DATASET,
+                                             [IOT_KIND_FILE] = IOT_LINE_WRITE_FILE};
     static const enum iot_line parts[][2] = {
         [IOT_FLUSH] = {IOT_LINE_COMPONENT_WRITE, IOT_LINE_SLICE_WRITE},
         [IOT_OTHER] = {IOT_LINE_COMPONENT_SETTLE, IOT_LINE_SLICE_SETTLE},
@@ -94,7 +101,8 @@ void iot_tell_entry(struct iot_thread *thread, uint64_t now, const struct iot_ca
     struct iot_context *context = &thread->calls.context;
     if (!(thread->mode & IOT_MODE_TRACE))
         return;
-    if (item->kind == IOT_KIND_ITERATION || call->shares) {
+    if (item->kind == IOT_KIND_ITERATION || call->shares || phase >= IOT_OPEN ||
+        (iot_item_is_file(item) && call->op == IOT_OP_OPEN)) {
         tell_of_file(thread, now, call, phase);
         context->subject = 0;
         return;

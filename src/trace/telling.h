@@ -10,9 +10,9 @@ void iot_tell_line(struct iot_thread *thread, uint64_t now, enum iot_line line, 
 void iot_tell_note(struct iot_thread *thread, uint64_t now, const char *text);
 
 /* Says which file and round the next call is in, as far as that is news. `place` is NULL for one
- * that reads. */
-void iot_tell_place(struct iot_thread *thread, uint64_t now, const struct iot_item *file,
-                    const struct iot_place *place);
+ * that reads, or whose file makes no dump. */
+void iot_tell_place(struct iot_thread *thread, uint64_t now, enum iot_api api,
+                    const struct iot_item *file, const struct iot_place *place);
 
 /* The lines with which a call opens that phase. */
 void iot_tell_entry(struct iot_thread *thread, uint64_t now, const struct iot_call *call,

@@ -29,7 +29,7 @@ done <order
 
 for path in "$IOT_SRC"/src/preload/*/; do
     folder=$(basename "$path")
-    printf '%s\n' bind "$folder" >allowed
+    printf '%s\n' bind libc "$folder" >allowed
     is "src/preload/$folder includes no other back end" \
         "$(cat "$path"*.[ch] | sed -n 's/^#include "preload\/\([a-z0-9]*\)\/.*/\1/p' | outside allowed)" none
 done

@@ -10,6 +10,7 @@
 
 #include "../parts.h"
 #include "config.h"
+#include "core/kinds.h"
 #include "core/settings.h"
 #include "core/warn.h"
 #include "preload/handover.h"
@@ -93,6 +94,9 @@ bool preload_modules(char *hdf5, bool mpi, bool speaks)
     else if (mpi && speaks &&
              (*variable("OMPI_COMM_WORLD_RANK") || *variable("PMI_RANK") || *variable("PMIX_RANK")))
         iot_warn("this build has no MPI: MPI time is not traced");
+    if (iot_settings_apis() & (1 << IOT_API_POSIX | 1 << IOT_API_STDIO) &&
+        find_beside(other, hdf5, "libiotimes-preload-libc.so"))
+        prepend("LD_PRELOAD", other);
     prepend("LD_PRELOAD", hdf5);
     /* A program built with AddressSanitizer would refuse to start behind them. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");

@@ -16,18 +16,20 @@ enum { STATUS_MISUSE = 2 };
 static const char help[] =
     "Usage: iotimes run [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
     "\n"
-    "Runs a program that knows nothing of iotimes, and traces its HDF5 output and\n"
-    "its MPI time. Under MPI, put it after the launcher, or before it.\n"
+    "Runs a program that knows nothing of iotimes, and traces its output, its\n"
+    "reading and its MPI time. Under MPI, put it after the launcher, or before it.\n"
     "\n"
     "  -o, --output DIR    where run folders go (iotimes-out)\n"
     "  --run-id NAME       the name of this run's folder\n"
     "  --ranks CHOICE      which ranks write a trace: first (the default), spread,\n"
     "                      node, slowest, none, or a list such as 0,16-19\n"
     "  --max-files N       at most so many trace files\n"
+    "  --apis LIST         what to watch: all (the default), or some of\n"
+    "                      hdf5,mpi-io,stdio,posix\n"
     "  --level N           0 off, 1 on (the default), 2 also a linked program's regions\n"
     "  --precision UNIT    of timestamps: ms (the default), us or ns\n"
     "  --flush-ms N        the longest that a line waits in memory (100)\n"
-    "  --stall SECONDS     a rank that goes so long without an HDF5 call says where\n"
+    "  --stall SECONDS     a rank that goes so long without any I/O says where\n"
     "                      it is, on stderr\n"
     "  --per-rank          keep every rank's totals, for 'report --mpi times|counts'\n"
     "  --gpu               count copies and page faults between host and GPU\n"
@@ -53,6 +55,7 @@ static const struct option {
     {"--run-id", "IOTIMES_RUN_ID", NULL},
     {"--ranks", "IOTIMES_RANKS", NULL},
     {"--max-files", "IOTIMES_MAX_FILES", NULL},
+    {"--apis", "IOTIMES_APIS", NULL},
     {"--level", "IOTIMES_LEVEL", NULL},
     {"--precision", "IOTIMES_PRECISION", NULL},
     {"--flush-ms", "IOTIMES_FLUSH_MS", NULL},

@@ -68,11 +68,11 @@ const void *iot_object_table(const struct iot_object *object, long tag)
     return (const void *)(address && address < object->base ? object->base + address : address);
 }
 
-static bool has_string(const struct iot_object *object, ElfW(Word) type, const char *text)
+static bool has_note(const struct iot_object *object, const char *text)
 {
     for (size_t i = 0; i < object->segment_count; i++) {
         const ElfW(Phdr) *segment = &object->segments[i];
-        if (segment->p_type == type && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
+        if (segment->p_type == PT_NOTE && (segment->p_flags & (PF_R | PF_W)) == PF_R &&
             memmem((const void *)(object->base + segment->p_vaddr), segment->p_filesz, text,
                    strlen(text) + 1))
             return true;
@@ -80,16 +80,11 @@ static bool has_string(const struct iot_object *object, ElfW(Word) type, const c
     return false;
 }
 
-bool iot_object_holds(const struct iot_object *object, const char *text)
-{
-    return has_string(object, PT_LOAD, text);
-}
-
 bool iot_program_has_core(void)
 {
     struct iot_object object;
     for (size_t i = 0; iot_object_get(i, &object); i++)
-        if (!iot_object_is_ours(&object) && has_string(&object, PT_NOTE, IOT_CORE_NOTE))
+        if (!iot_object_is_ours(&object) && has_note(&object, IOT_CORE_NOTE))
             return true;
     return false;
 }

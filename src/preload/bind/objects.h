@@ -31,9 +31,6 @@ uintptr_t iot_object_value(const struct iot_object *object, long tag);
 /* The same for an entry that holds an address. */
 const void *iot_object_table(const struct iot_object *object, long tag);
 
-/* Whether its read-only data hold `text` as a string. This reads all of them. */
-bool iot_object_holds(const struct iot_object *object, const char *text);
-
 /* Whether the core was linked statically into the program or one of its libraries. */
 bool iot_program_has_core(void);
 

@@ -133,9 +133,6 @@ void iot_h5_close(struct iot_h5_call *call, hid_t id, enum iot_id_type expected)
 void iot_h5_reference_destroy(struct iot_h5_call *call);
 void iot_h5_shut_down(struct iot_h5_call *call);
 
-/* Whether the process has tried to open a file. */
-bool iot_h5_was_seen(void);
-
 /* exit.c */
 void iot_h5_exit_sign(struct iot_h5_call *call, const void *data);
 

@@ -7,7 +7,6 @@
 #include "preload/bind/objects.h"
 #include "preload/hdf5/call.h"
 
-static atomic_bool seen;
 static atomic_bool shutting_down;
 static struct iot_item *newest; /* of the open files, each of which the list holds */
 
@@ -18,11 +17,6 @@ __attribute__((constructor)) static void watch(void)
 {
     if (iot_core_is_usable())
         iotimes_io_watch();
-}
-
-bool iot_h5_was_seen(void)
-{
-    return IOT_GET(seen);
 }
 
 static void list_file(const void *library, struct iot_item *item)
@@ -111,7 +105,6 @@ static void opened(struct iot_h5_call *call, hid_t id)
 static void start_run(struct iot_caller *h5)
 {
     static atomic_bool started;
-    IOT_SET(seen, true);
     if (iotimes_level() == 0 || atomic_exchange(&started, true))
         return;
     iot_h5_describe(h5);

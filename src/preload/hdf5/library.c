@@ -5,7 +5,7 @@
 
 #include "hdf5/cause.h"
 #include "preload/bind/core.h"
-#include "trace/module.h"
+#include "trace/io.h"
 
 enum { COLLECTIVE = 1, CLOSE_DEFAULT = 0, CLOSE_SEMI = 2, CLOSE_STRONG = 3 };
 enum { NO_COLLECTIVE = 0, CHUNK_INDEPENDENT = 1 };
@@ -24,7 +24,7 @@ static const void *identify(struct iot_caller *h5)
 {
     static atomic_bool told;
     iot_function *version = iot_caller_find(h5, IOT_AT_H5get_libversion);
-    if (!version || !iot_core_is_usable())
+    if (!version || !iot_core_is_usable() || !iotimes_io_watches(IOT_API_HDF5))
         return NULL;
     if (iot_caller_find(h5, IOT_AT_H5Dflush)) {
         iot_caller_find(h5, IOT_AT_H5Pget_dxpl_mpio);

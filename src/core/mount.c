@@ -1,8 +1,9 @@
 /* Finding a path among the mounted file systems. */
-#include "node/mount.h"
+#include "core/mount.h"
 
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,24 +39,40 @@ static bool resolve(const char *path, char real[PATH_MAX])
     return length > 0;
 }
 
+/* The mount's type, which its options follow. `mounts` is loaded if it is empty. */
+static const char *find_mount(struct iot_text *mounts, const char *real)
+{
+    const char *type = "unknown";
+    size_t longest = 1;
+    if (!mounts->length)
+        iot_text_load(mounts, "/proc/self/mounts");
+    /* Each line is: device, mount point, type, options and more. Later mounts hide earlier. */
+    for (const char *line = iot_text_string(mounts); line && (line = strchr(line, ' '));
+         line = strchr(line, '\n')) {
+        size_t length = mount_match(line + 1, real);
+        if (length >= longest) {
+            longest = length;
+            type = strchr(line + 1, ' ') + 1;
+        }
+    }
+    return type;
+}
+
+void iot_mount_look_up(struct iot_text *out, struct iot_text *mounts, const char *real)
+{
+    int cancellation = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+    const char *type = find_mount(mounts, real);
+    iot_text_add(out, type, strcspn(type, " "));
+    pthread_setcancelstate(cancellation, NULL);
+}
+
 /* Adds the mount's type and options, with a space between them and a comma at each end of those. */
 static void describe(struct iot_text *out, const char *path)
 {
     char real[PATH_MAX];
     struct iot_text mounts = {0};
-    const char *type = "unknown";
-    size_t longest = 1;
-    if (resolve(path, real) && iot_text_load(&mounts, "/proc/self/mounts")) {
-        /* Each line is: device, mount point, type, options and more. Later mounts hide earlier. */
-        for (const char *line = iot_text_string(&mounts); line && (line = strchr(line, ' '));
-             line = strchr(line, '\n')) {
-            size_t length = mount_match(line + 1, real);
-            if (length >= longest) {
-                longest = length;
-                type = strchr(line + 1, ' ') + 1;
-            }
-        }
-    }
+    const char *type = resolve(path, real) ? find_mount(&mounts, real) : "unknown";
     int length = (int)strcspn(type, " ");
     const char *options = type + length + (type[length] != '\0');
     iot_text_printf(out, "%.*s ,%.*s,", length, type, (int)strcspn(options, " "), options);

@@ -1,0 +1,70 @@
+/* The table from descriptors to files. One that was not seen being opened, as after an exec, is
+ * looked at when it is first used. Nothing here takes a lock after that, or changes errno. */
+#ifndef IOT_LIBC_DESCRIPTORS_H
+#define IOT_LIBC_DESCRIPTORS_H
+
+#include "preload/libc/wrap.h"
+
+enum { IOT_DESCRIPTOR_PAGE = 1024, IOT_DESCRIPTOR_PAGES = 1024 };
+
+/* What the back ends keep with a file. */
+struct iot_libc_file {
+    _Atomic uint32_t printed; /* the length of the latest formatted write */
+};
+
+/* NULL while it is not known what the descriptor is. */
+typedef struct iot_item *_Atomic iot_descriptor;
+
+#define IOT_NO_FILE ((struct iot_item *)1)
+
+extern IOT_HIDDEN iot_descriptor iot_first_descriptors[IOT_DESCRIPTOR_PAGE];
+
+IOT_COLD struct iot_item *iot_descriptor_look_up(int fd);
+
+/* The descriptor's file, or NULL if it is left out. The file outlasts a close by another thread
+ * long enough for a call to be entered. */
+IOT_INLINE struct iot_item *iot_descriptor_file(int fd)
+{
+    struct iot_item *file =
+        (unsigned)fd < IOT_DESCRIPTOR_PAGE
+            ? atomic_load_explicit(&iot_first_descriptors[fd], memory_order_acquire)
+            : NULL;
+    return IOT_UNLIKELY(!file) ? iot_descriptor_look_up(fd) : file == IOT_NO_FILE ? NULL : file;
+}
+
+/* Enters a POSIX call, if the descriptor is a file's. */
+IOT_INLINE void iot_libc_enter(struct iot_leaf *leaf, enum iot_op op, int fd, uint64_t bytes)
+{
+    struct iot_item *file = iot_descriptor_file(fd);
+    if (file)
+        iotimes_io_enter_leaf(leaf, IOT_API_POSIX, op, file, bytes);
+}
+
+/* The path of a file that has none. */
+#define IOT_TEMPORARY "(temporary)"
+
+/* A call that opens a file. It lies in the wrapper's frame. */
+struct iot_opening {
+    struct iot_leaf leaf;
+    struct iot_item *file; /* NULL if it is left out */
+    bool creates;
+};
+
+/* `path` is NULL for a call that is not watched. `folder` is a descriptor, or AT_FDCWD. */
+void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder, const char *path,
+                       enum iot_access access);
+
+/* `fd` is negative, with errno, if the call has failed. Returns it. */
+int iot_opening_end(struct iot_opening *opening, int fd);
+
+/* Comes before the descriptor is closed, since another thread may have the number at once. Enters
+ * the call, unless `leaf` is NULL. */
+void iot_descriptor_close(struct iot_leaf *leaf, enum iot_api api, int fd);
+
+/* The same for a range, without a call. */
+void iot_descriptors_forget(unsigned first, unsigned last);
+
+/* `copy` has become a duplicate of `fd`, unless it is negative. Returns it. */
+int iot_descriptor_copy(int fd, int copy);
+
+#endif

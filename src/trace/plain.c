@@ -1,0 +1,226 @@
+/* Plain files, and the calls on them that go straight to the kernel. */
+#include <errno.h>
+#include <signal.h>
+
+#include "core/heap.h"
+#include "core/settings.h"
+#include "core/usage.h"
+#include "trace/calls.h"
+#include "trace/waking.h"
+
+enum { CONSOLE_MS = 100 };
+
+static IOT_THREAD_LOCAL int hushed;
+static atomic_uint apis; /* 0 until they are known */
+
+bool iotimes_io_watches(enum iot_api api)
+{
+    if (IOT_UNLIKELY(!IOT_GET(apis))) {
+        int saved = errno;
+        IOT_SET(apis, iot_settings_apis() | 1U << IOT_API_MPI);
+        errno = saved;
+    }
+    return IOT_GET(apis) >> api & 1;
+}
+
+void iotimes_io_watch_plain(bool (*has_own_run)(void))
+{
+    if (!iot_clock_started())
+        iot_mode_peek();
+    iot_hooks.has_own_run = has_own_run;
+    if (iotimes_io_watches(IOT_API_POSIX) && iotimes_io_watches(IOT_API_STDIO))
+        iot_usage_begin();
+}
+
+void iotimes_io_hush(int change)
+{
+    hushed += change;
+}
+
+static const struct iot_call *innermost_call(void)
+{
+    const struct iot_thread *thread = IOT_GET(iot_busy) ? NULL : iot_self;
+    return thread && thread->calls.depth && !thread->calls.leaf
+               ? &thread->calls.open[thread->calls.depth - 1]
+               : NULL;
+}
+
+static bool have_same_name(const char *path, const struct iot_item *item)
+{
+    return strcmp(basename(path), basename(item->facts.file->facts.path)) == 0;
+}
+
+struct iot_item *iotimes_io_plain(enum iot_api api, const char *path, enum iot_access access,
+                                  enum iot_role role, size_t size)
+{
+    const struct iot_call *around = role == IOT_CONSOLE ? NULL : innermost_call();
+    if (!path || (role != IOT_CONSOLE && hushed) || (around && around->api == IOT_API_MPI) ||
+        (around && around->api == IOT_API_MPI_IO && !have_same_name(path, around->item)))
+        return NULL;
+    bool beneath = around && role != IOT_CODE;
+    return iot_item_plain(api, path, access, beneath ? IOT_BENEATH : role,
+                          beneath ? around->item->facts.file->set : NULL, size);
+}
+
+bool iotimes_io_found(struct iot_item *file, uint64_t size)
+{
+    file->size = size;
+    if (file->role != IOT_BENEATH)
+        iot_fileset_note_file(file->set, file->hash);
+    return file->role != IOT_CODE && !(IOT_GET(file->set->asked) & IOT_ASKED_LOCATION) &&
+           !(atomic_fetch_or(&file->set->asked, IOT_ASKED_LOCATION) & IOT_ASKED_LOCATION);
+}
+
+void iotimes_io_locate(struct iot_item *file, const char *real_path)
+{
+    char *copy = iot_strdup(real_path);
+    if (!iot_latch_take(&file->set->latch)) {
+        iot_free(copy);
+        return;
+    }
+    file->set->location = copy;
+    iot_latch_drop(&file->set->latch);
+}
+
+bool iotimes_io_is_first(struct iot_item *file, enum iot_api api)
+{
+    return file && (file->role == IOT_DATA || file->role == IOT_BENEATH) &&
+           !(atomic_fetch_or(&file->set->asked, 1U << api) >> api & 1);
+}
+
+void iotimes_io_describe(struct iot_item *file, const char *key, const char *value)
+{
+    if (!file || !iot_latch_take(&file->set->latch))
+        return;
+    iot_pattern_describe(&file->set->sums, key, value);
+    iot_latch_drop(&file->set->latch);
+}
+
+void iotimes_io_collective(struct iot_item *file, uint64_t bytes, bool aggregated)
+{
+    if (!file || !iot_mode_is_on() || !iot_latch_take(&file->set->latch))
+        return;
+    iot_fileset_add(file->set, IOT_TRAFFIC_COLLECTIVE, 0, bytes);
+    file->set->sums.aggregators |= aggregated;
+    iot_latch_drop(&file->set->latch);
+}
+
+void iotimes_io_mapped(struct iot_item *file, uint64_t bytes)
+{
+    if (file->role == IOT_CODE || !iot_mode_is_on())
+        return;
+    iot_fileset_count(file->set, IOT_TRAFFIC_MAPPED, 0, bytes);
+    iot_waking_note(IOT_OP_WRITE, bytes >= IOT_LITTLE_BYTES);
+}
+
+uint64_t iotimes_io_stored(void)
+{
+    return iot_self ? iot_self->calls.stored : 0;
+}
+
+uint64_t iotimes_io_now(void)
+{
+    const struct iot_thread *thread = iot_self;
+    return iot_thread_is_plain(thread) ? iot_counter_read() : thread ? iot_clock_peek() : 0;
+}
+
+/* A call is open beneath this one. Either a signal handler has interrupted it, and is then further
+ * down the stack or on one of its own; or a jump has left it behind, and it ends here. */
+IOT_COLD static bool is_interrupting(struct iot_thread *thread, const struct iot_leaf *leaf)
+{
+    int saved = errno;
+    stack_t stack = {0};
+    bool interrupts = (uintptr_t)leaf < (uintptr_t)thread->calls.leaf ||
+                      (sigaltstack(NULL, &stack) == 0 && stack.ss_flags & SS_ONSTACK);
+    errno = saved;
+    if (!interrupts) {
+        thread->calls.leaf = NULL;
+        iot_io_leave(thread->calls.leaf_depth, IOT_VOID);
+    }
+    return interrupts;
+}
+
+IOT_INLINE struct iot_thread *find_recorder(const struct iot_leaf *leaf, enum iot_op op,
+                                            const struct iot_item *file, uint64_t bytes)
+{
+    if (IOT_UNLIKELY(iot_self && iot_self->calls.leaf) && is_interrupting(iot_self, leaf))
+        return NULL;
+    if (file->role == IOT_CODE || (file->role == IOT_CONSOLE && !IOT_GET(file->set->counts)))
+        return NULL;
+    return IOT_LIKELY(IOT_GET(iot_waking_is_over)) ? iot_thread_enter()
+                                                   : iot_waking_judge(op, file, bytes);
+}
+
+/* What a sleeping process looks for is part of its start. */
+IOT_COLD static void begin_counting(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
+                                    const struct iot_item *file)
+{
+    bool reads = op == IOT_OP_READ || file->role == IOT_CODE ||
+                 (op != IOT_OP_WRITE && file->access == IOT_TO_READ);
+    struct iot_fileset *set =
+        reads && file->role == IOT_NAME ? iot_fileset_of_modules() : file->set;
+    if (!set || file->role == IOT_BENEATH || !iot_mode_is_on())
+        return;
+    leaf->set = set;
+    leaf->op = op;
+    leaf->role = file->role;
+    leaf->reads = reads;
+    leaf->api = api;
+    leaf->start = iot_clock_monotonic();
+}
+
+IOT_COLD static void end_counting(const struct iot_leaf *leaf, int64_t result)
+{
+    uint64_t time = iot_clock_monotonic() - leaf->start;
+    uint64_t bytes = result > 0 && (leaf->op == IOT_OP_READ || !leaf->reads) ? (uint64_t)result : 0;
+    struct iot_fileset *set = leaf->set;
+    if (result == IOT_VOID)
+        return;
+    if (result == IOT_ABSENT && !(set = iot_fileset_of_modules()))
+        return;
+    struct iot_counted *counted =
+        &set->counted[leaf->reads ? IOT_TRAFFIC_IN : IOT_TRAFFIC_OUT][leaf->op];
+    IOT_SET(counted->api, leaf->api);
+    counted->calls++;
+    time += atomic_fetch_add(&counted->time, time);
+    uint64_t all = counted->bytes += bytes;
+    if (leaf->role == IOT_CONSOLE &&
+        (all >= IOT_LITTLE_BYTES || time >= CONSOLE_MS * IOT_NS_PER_MS))
+        IOT_SET(set->counts, true);
+    if (leaf->role != IOT_CODE && IOT_GET(set->counts))
+        iot_waking_note(leaf->op, bytes);
+}
+
+void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
+                           struct iot_item *file, uint64_t bytes)
+{
+    if (!file || !(IOT_GET(apis) >> api & 1))
+        return;
+    if (IOT_LIKELY(!iot_busy_begin())) {
+        struct iot_thread *thread = find_recorder(leaf, op, file, bytes);
+        if (IOT_LIKELY(thread)) {
+            uint64_t now = IOT_UNLIKELY(leaf->start) ? iot_thread_advance(thread, leaf->start)
+                                                     : iot_thread_now(thread);
+            leaf->depth = iot_io_enter(thread, now, api, op, file, bytes);
+        }
+        if (IOT_LIKELY(leaf->depth)) {
+            thread->calls.leaf = leaf;
+            thread->calls.leaf_depth = leaf->depth;
+        }
+    }
+    iot_busy_end();
+    if (IOT_UNLIKELY(!leaf->depth))
+        begin_counting(leaf, api, op, file);
+}
+
+void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
+{
+    if (IOT_UNLIKELY(leaf->set))
+        end_counting(leaf, result);
+    if (IOT_UNLIKELY(!leaf->depth || !iot_self || iot_self->calls.leaf != leaf))
+        return;
+    iot_busy_begin();
+    iot_self->calls.leaf = NULL;
+    iot_io_leave(leaf->depth, result);
+    iot_busy_end();
+}
