@@ -12,12 +12,10 @@ void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, ui
         return;
     uint64_t since = IOT_GET(activity->since);
     time = iot_max(time, since);
-    /* A reader looks at `doing` first, so a beginning needs no latch. */
     bool latched = before != IOT_IDLE && iot_latch_take(&activity->latch);
     if (latched)
         iot_spans_add(&activity->spans[before], iot_span_full(since, time));
-    IOT_SET(activity->since, time);
-    atomic_store_explicit(&activity->doing, doing, memory_order_release);
+    iot_activity_begin(activity, doing, time);
     if (latched)
         iot_latch_drop(&activity->latch);
 }

@@ -23,6 +23,27 @@ struct iot_activity {
 /* Does nothing if the thread is doing that already. */
 void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, uint64_t time);
 
+/* The same for an idle thread. A reader looks at `doing` first, so a beginning needs no latch. */
+IOT_INLINE void iot_activity_begin(struct iot_activity *activity, enum iot_doing doing,
+                                   uint64_t time)
+{
+    IOT_SET(activity->since, iot_max(time, IOT_GET(activity->since)));
+    atomic_store_explicit(&activity->doing, doing, memory_order_release);
+}
+
+/* The same for one that is `doing` that, and becomes idle. Nor does a span that only grows need it. */
+IOT_INLINE void iot_activity_end(struct iot_activity *activity, enum iot_doing doing, uint64_t time)
+{
+    struct iot_spans *spans = &activity->spans[doing];
+    uint64_t since = IOT_GET(activity->since);
+    if (IOT_LIKELY(time >= since && spans->count &&
+                   iot_span_absorb(&spans->list[spans->count - 1], iot_span_full(since, time),
+                                   spans->slack)))
+        iot_activity_begin(activity, IOT_IDLE, time);
+    else
+        iot_activity_switch(activity, IOT_IDLE, time);
+}
+
 /* An idle thread begins to write a dump. */
 IOT_INLINE void iot_activity_begin_dump(struct iot_activity *activity, uint64_t number,
                                         uint64_t time)

@@ -66,13 +66,19 @@ struct iot_dial {
 
 IOT_COLD void iot_dial_set(struct iot_dial *dial, uint64_t ticks);
 
+/* For ticks of the counter that come before it is due. */
+IOT_INLINE uint64_t iot_dial_read_soon(const struct iot_dial *dial, uint64_t ticks)
+{
+    int64_t since = (int64_t)(ticks - dial->anchor.ticks);
+    return dial->anchor.ns + (uint64_t)(int64_t)((double)since * dial->rate);
+}
+
 IOT_INLINE uint64_t iot_dial_read(struct iot_dial *dial, uint64_t ticks)
 {
     if (IOT_UNLIKELY(ticks >= dial->due))
         iot_dial_set(dial, ticks);
-    int64_t since = (int64_t)(ticks - dial->anchor.ticks);
-    return dial->anchor.ns +
-           (uint64_t)(dial->rate == 1 ? since : (int64_t)((double)since * dial->rate));
+    return dial->rate == 1 ? dial->anchor.ns + (ticks - dial->anchor.ticks)
+                           : iot_dial_read_soon(dial, ticks);
 }
 
 /* The run begins now, although the clock will start later. */

@@ -5,25 +5,13 @@
 #include "core/signals.h"
 #include "core/warn.h"
 
-/* What a span leaves open is the lesser of its busy and its idle time. */
-static bool absorb(struct iot_span *last, struct iot_span next, uint64_t slack)
-{
-    if (next.end - last->start - last->busy - next.busy > slack &&
-        last->busy_at_most + next.busy_at_most > slack)
-        return false;
-    last->end = next.end;
-    last->busy += next.busy;
-    last->busy_at_most += next.busy_at_most;
-    return true;
-}
-
 static void shorten(struct iot_spans *spans)
 {
     while (spans->count > spans->capacity / 4 * 3) {
         spans->slack = 2 * spans->slack + 1;
         size_t kept = 1;
         for (size_t i = 1; i < spans->count; i++)
-            if (!absorb(&spans->list[kept - 1], spans->list[i], spans->slack))
+            if (!iot_span_absorb(&spans->list[kept - 1], spans->list[i], spans->slack))
                 spans->list[kept++] = spans->list[i];
         spans->count = kept;
     }
@@ -53,7 +41,7 @@ IOT_COLD static bool make_room(struct iot_spans *spans)
 void iot_spans_add(struct iot_spans *spans, struct iot_span span)
 {
     if (!span.busy_at_most ||
-        (spans->count && absorb(&spans->list[spans->count - 1], span, spans->slack)))
+        (spans->count && iot_span_absorb(&spans->list[spans->count - 1], span, spans->slack)))
         return;
     if (spans->count < spans->capacity || make_room(spans))
         spans->list[spans->count++] = span;

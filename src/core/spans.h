@@ -30,6 +30,27 @@ IOT_INLINE struct iot_span iot_span_full(uint64_t start, uint64_t end)
     return (struct iot_span){start, end, end - start, end - start};
 }
 
+/* Merges the next span into the last, if the list would. What a span leaves open is the lesser of its
+ * busy and its idle time. A reader that uses iot_span_read() may look on. */
+IOT_INLINE bool iot_span_absorb(struct iot_span *last, struct iot_span next, uint64_t slack)
+{
+    if (next.end - last->start - last->busy - next.busy > slack &&
+        last->busy_at_most + next.busy_at_most > slack)
+        return false;
+    __atomic_store_n(&last->end, next.end, __ATOMIC_RELAXED);
+    __atomic_store_n(&last->busy_at_most, last->busy_at_most + next.busy_at_most, __ATOMIC_RELEASE);
+    __atomic_store_n(&last->busy, last->busy + next.busy, __ATOMIC_RELEASE);
+    return true;
+}
+
+IOT_INLINE struct iot_span iot_span_read(const struct iot_span *span)
+{
+    struct iot_span copy = {span->start, .busy = __atomic_load_n(&span->busy, __ATOMIC_ACQUIRE)};
+    copy.busy_at_most = __atomic_load_n(&span->busy_at_most, __ATOMIC_ACQUIRE);
+    copy.end = __atomic_load_n(&span->end, __ATOMIC_RELAXED);
+    return copy;
+}
+
 /* Adds a span that begins no earlier than the last one ends. Keeps errno. */
 void iot_spans_add(struct iot_spans *spans, struct iot_span span);
 

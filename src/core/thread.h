@@ -100,11 +100,23 @@ struct iot_call {
     enum iot_op op;
 };
 
-/* What the thread's lines have said of its latest watched call. Each is a serial or hash, or 0. */
+/* A call that the next may repeat: see trace/repeat.h. */
+struct iot_repeat {
+    const struct iot_item *item;
+    unsigned index; /* from iot_api_cell() */
+    unsigned mode;
+    uint64_t until;
+    struct iot_cell *cell;
+    struct iot_cell *layer;
+};
+
+/* What holds of the thread's latest watched call. The first three are what its lines have said: each
+ * is a serial or hash, or 0. */
 struct iot_context {
     uint64_t file;
     uint64_t round;
     uint64_t subject;
+    struct iot_repeat repeat;
 };
 
 struct iot_calls {

@@ -84,7 +84,7 @@ static void add_activity(struct collection *collection, const struct iot_activit
     for (enum iot_doing doing = 0; doing < IOT_IDLE; doing++) {
         struct iot_spans spans = {0};
         for (size_t i = 0; i < activity->spans[doing].count; i++)
-            add_span(collection, &spans, activity->spans[doing].list[i]);
+            add_span(collection, &spans, iot_span_read(&activity->spans[doing].list[i]));
         if (doing == activity->doing)
             add_span(collection, &spans, open);
         iot_spans_unite(&all[doing == IOT_READING ? IOT_JOB_READING : IOT_JOB_OUTPUT], &spans);

@@ -5,7 +5,9 @@
 #include "trace/calls.h"
 #include "trace/inside.h"
 #include "trace/phase.h"
+#include "trace/repeat.h"
 #include "trace/telling.h"
+#include "trace/waking.h"
 
 void iotimes_io_watch(void)
 {
@@ -121,6 +123,7 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
     struct iot_output *output = &thread->output;
     const struct iot_item *item = call->item;
     uint64_t now = call->start;
+    thread->calls.context.repeat = (struct iot_repeat){0};
     if (IOT_UNLIKELY(!output->cell))
         iot_phase_first(thread, now);
     if (IOT_UNLIKELY(IOT_GET(output->opener) != IOT_BY_NOBODY))
@@ -208,7 +211,13 @@ static int enter_now(enum iot_op op, struct iot_item *item, uint64_t bytes,
 
 int iotimes_io_enter(enum iot_op op, struct iot_item *item, uint64_t bytes)
 {
-    return item && item->facts.file ? enter_now(op, item, bytes, NULL) : 0;
+    if (!item || !item->facts.file)
+        return 0;
+    iot_busy_begin();
+    bool repeats = iot_repeat_is_likely(iot_self, item->api, op, item) &&
+                   iot_repeat_enter(iot_self, item->api, op, item, bytes);
+    iot_busy_end();
+    return repeats ? 1 : enter_now(op, item, bytes, NULL);
 }
 
 int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder)
@@ -254,7 +263,8 @@ static void share_time(struct iot_thread *thread, const struct iot_call *call, u
     }
 }
 
-static void end_in_round(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
+/* False if the round has failed. */
+static bool end_in_round(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
                          struct iot_deed deed)
 {
     struct iot_item *item = call->item;
@@ -269,7 +279,7 @@ static void end_in_round(struct iot_thread *thread, const struct iot_call *call,
     if (IOT_UNLIKELY(failed))
         iot_rounds_discard(item->facts.file, iot_phase_discard(thread, failed));
     if (!item->facts.file->series)
-        return;
+        return true;
     if (IOT_UNLIKELY(deed.fatal))
         iot_tell_line(thread, now, IOT_LINE_DUMP_FAILED, 0);
     if (IOT_UNLIKELY(deed.failed) && on_file && deed.op == IOT_OP_OPEN &&
@@ -277,12 +287,28 @@ static void end_in_round(struct iot_thread *thread, const struct iot_call *call,
         iot_tell_line(thread, now, IOT_LINE_NOT_CREATED, 0);
     if (on_file && deed.op == IOT_OP_CLOSE)
         iot_tell_line(thread, now, IOT_LINE_FILE_CLOSED, 0);
+    return !failed;
 }
 
 static bool moves_data(const struct iot_call *call)
 {
     return !call->shares && (call->op == IOT_OP_WRITE || call->op == IOT_OP_READ) &&
            call->item->kind != IOT_KIND_ITERATION;
+}
+
+/* It lasts for a quarter of a millisecond or so, which no rule of rounds can tell from none. */
+static void allow_repeat(struct iot_thread *thread, const struct iot_call *call, uint64_t now)
+{
+    const struct iot_item *item = call->item;
+    const unsigned special = IOT_MODE_COUNTER | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX;
+    unsigned index = iot_api_cell(call->api, call->op);
+    if ((thread->mode & special) != IOT_MODE_COUNTER || !IOT_GET(iot_waking_is_over) ||
+        (item->kind != IOT_KIND_FILE && item->kind != IOT_KIND_DATASET) || item->in_step ||
+        item->unnamed || (thread->mode & IOT_MODE_TRACE && !thread->calls.context.subject))
+        return;
+    thread->calls.context.repeat = (struct iot_repeat){
+        item, index, thread->mode, iot_min(now + (iot_counter_moment() >> 11), thread->dial.due),
+        call->cell, iot_row_layer(IOT_GET(thread->output.subject), index)};
 }
 
 static void close_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
@@ -307,12 +333,13 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
         output->flush_end = now;
         output->flush_bytes = bytes;
     }
+    bool sound = result >= 0;
     if (phase == IOT_READ) {
         iot_rounds_pass(end - call->start_ns);
         iot_fileset_count(call->item->facts.file->set, IOT_TRAFFIC_IN, end - call->start_ns,
                           data ? bytes : 0);
     } else {
-        end_in_round(thread, call, now,
+        sound &= end_in_round(thread, call, now,
                      (struct iot_deed){call->op, call->start_ns, end, data ? bytes : 0, failed,
                                        .in_vain = result <= IOT_ABSENT});
     }
@@ -329,6 +356,8 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
     iot_tell_line(thread, now, IOT_LINE_BACK_IN_PROGRAM, 0);
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_end_output(thread);
+    if (data && sound && call == thread->calls.open)
+        allow_repeat(thread, call, now);
 }
 
 /* A file's set also has the calls that are nested in the program's own phases. */
@@ -349,8 +378,6 @@ static void leave(struct iot_thread *thread, int depth, uint64_t now, int64_t re
     iot_call_pop(thread, depth, now, bytes);
     if (!(thread->mode & IOT_MODE_LEVEL))
         return;
-    if (call->op == IOT_OP_WRITE && (call->api == IOT_API_POSIX || call->api == IOT_API_STDIO))
-        thread->calls.stored += bytes;
     if (call->cell && IOT_GET(thread->output.opener) == IOT_BY_CALL) {
         close_phase(thread, call, now, bytes, result);
     } else if (is_outermost(thread, depth)) {
@@ -397,7 +424,8 @@ void iot_io_leave(int depth, int64_t result)
 void iotimes_io_leave(int depth, int64_t result)
 {
     iot_busy_begin();
-    iot_io_leave(depth, result);
+    if (depth != 1 || !iot_self || !iot_repeat_leave(iot_self, result))
+        iot_io_leave(depth, result);
     iot_busy_end();
 }
 

@@ -138,7 +138,7 @@ struct iot_leaf {
     struct iot_fileset *set;
     int depth; /* 0 unless it is recorded */
     uint8_t api, op, role;
-    bool reads;
+    bool reads, inner;
 };
 
 /* For the constructor of their back end. The function is asked before a run is started for them.

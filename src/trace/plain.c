@@ -5,7 +5,7 @@
 #include "core/heap.h"
 #include "core/settings.h"
 #include "core/usage.h"
-#include "trace/calls.h"
+#include "trace/repeat.h"
 #include "trace/waking.h"
 
 enum { CONSOLE_MS = 100 };
@@ -162,7 +162,6 @@ IOT_COLD static void begin_counting(struct iot_leaf *leaf, enum iot_api api, enu
     if (!set || file->role == IOT_BENEATH || !iot_mode_is_on())
         return;
     leaf->set = set;
-    leaf->op = op;
     leaf->role = file->role;
     leaf->reads = reads;
     leaf->api = api;
@@ -191,18 +190,47 @@ IOT_COLD static void end_counting(const struct iot_leaf *leaf, int64_t result)
         iot_waking_note(leaf->op, bytes);
 }
 
-void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
-                           struct iot_item *file, uint64_t bytes)
+IOT_OUTLINE void enter_fully(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
+                             struct iot_item *file, uint64_t bytes)
 {
     if (!file || !(IOT_GET(apis) >> api & 1))
         return;
-    if (IOT_LIKELY(!iot_busy_begin())) {
+    if (!iot_busy_begin()) {
         struct iot_thread *thread = find_recorder(leaf, op, file, bytes);
-        if (IOT_LIKELY(thread)) {
-            uint64_t now = IOT_UNLIKELY(leaf->start) ? iot_thread_advance(thread, leaf->start)
-                                                     : iot_thread_now(thread);
+        if (thread) {
+            uint64_t now =
+                leaf->start ? iot_thread_advance(thread, leaf->start) : iot_thread_now(thread);
             leaf->depth = iot_io_enter(thread, now, api, op, file, bytes);
         }
+        if (leaf->depth) {
+            thread->calls.leaf = leaf;
+            thread->calls.leaf_depth = leaf->depth;
+        }
+    }
+    iot_busy_end();
+    if (!leaf->depth)
+        begin_counting(leaf, api, op, file);
+}
+
+/* A call inside another watched one is only a frame on the stack. */
+IOT_INLINE bool is_inner(const struct iot_thread *thread, enum iot_api api,
+                         const struct iot_item *file)
+{
+    return iot_thread_is_plain(thread) && thread->calls.depth && !thread->calls.leaf &&
+           IOT_GET(thread->output.opener) == IOT_BY_CALL && file && file->role == IOT_BENEATH &&
+           IOT_GET(apis) >> api & 1;
+}
+
+void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
+                           struct iot_item *file, uint64_t bytes)
+{
+    struct iot_thread *thread = iot_self;
+    leaf->op = op;
+    if (IOT_LIKELY(!iot_busy_begin() && !leaf->start)) {
+        if (IOT_LIKELY(iot_repeat_is_likely(thread, api, op, file)))
+            leaf->depth = iot_repeat_enter(thread, api, op, file, bytes);
+        else if ((leaf->inner = is_inner(thread, api, file)))
+            leaf->depth = iot_call_push(thread, api, op, iot_counter_read()) ? thread->calls.depth : 0;
         if (IOT_LIKELY(leaf->depth)) {
             thread->calls.leaf = leaf;
             thread->calls.leaf_depth = leaf->depth;
@@ -210,17 +238,24 @@ void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op 
     }
     iot_busy_end();
     if (IOT_UNLIKELY(!leaf->depth))
-        begin_counting(leaf, api, op, file);
+        enter_fully(leaf, api, op, file, bytes);
 }
 
 void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
 {
-    if (IOT_UNLIKELY(leaf->set))
-        end_counting(leaf, result);
-    if (IOT_UNLIKELY(!leaf->depth || !iot_self || iot_self->calls.leaf != leaf))
+    struct iot_thread *thread = iot_self;
+    if (IOT_UNLIKELY(!leaf->depth || !thread || thread->calls.leaf != leaf)) {
+        if (leaf->set)
+            end_counting(leaf, result);
         return;
+    }
     iot_busy_begin();
-    iot_self->calls.leaf = NULL;
-    iot_io_leave(leaf->depth, result);
+    uint64_t bytes = result > 0 ? (uint64_t)result : 0;
+    thread->calls.leaf = NULL;
+    thread->calls.stored += leaf->op == IOT_OP_WRITE ? bytes : 0;
+    if (leaf->inner && IOT_LIKELY(iot_thread_is_plain(thread) && result != IOT_VOID))
+        iot_call_pop(thread, leaf->depth, iot_counter_read(), bytes);
+    else if (IOT_UNLIKELY(!iot_repeat_leave(thread, result)))
+        iot_io_leave(leaf->depth, result);
     iot_busy_end();
 }

@@ -29,6 +29,7 @@ struct iot_series {
 
 static _Atomic uint64_t serials;
 static _Atomic uint64_t time_in_calls;
+static IOT_THREAD_LOCAL uint64_t time_in_repeats; /* not yet in that, and far less than a pause */
 static _Atomic uint64_t failed_calls;
 static atomic_bool read_back;
 
@@ -46,12 +47,13 @@ void iot_rounds_adopt(struct iot_item *file)
 
 static uint64_t idle_time(uint64_t time)
 {
-    return time - IOT_GET(time_in_calls);
+    return time - IOT_GET(time_in_calls) - time_in_repeats;
 }
 
 void iot_rounds_pass(uint64_t ns)
 {
-    atomic_fetch_add_explicit(&time_in_calls, ns, memory_order_relaxed);
+    atomic_fetch_add_explicit(&time_in_calls, ns + time_in_repeats, memory_order_relaxed);
+    time_in_repeats = 0;
 }
 
 static void stop_waiting(struct iot_series *series)
@@ -375,6 +377,26 @@ uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
     uint64_t failed = file->series && file->series->round.failed ? file->series->serial : 0;
     iot_latch_drop(&file->set->latch);
     return failed;
+}
+
+/* The time of the latest write is left as it was, which is as near. */
+void iot_rounds_repeat(const struct iot_item *file, enum iot_op op, uint64_t start, uint64_t end,
+                       uint64_t bytes)
+{
+    time_in_repeats += end - start;
+    if (!iot_latch_take(&file->set->latch))
+        return;
+    iot_fileset_add(file->set, op == IOT_OP_WRITE ? IOT_TRAFFIC_OUT : IOT_TRAFFIC_IN, end - start,
+                    bytes);
+    if (op == IOT_OP_WRITE && file->series) {
+        struct iot_dump *round = &file->series->round;
+        round->last = iot_max(round->last, end);
+        round->end = iot_max(round->end, end);
+        round->busy += end - start;
+        round->writes++;
+        round->bytes += bytes;
+    }
+    iot_latch_drop(&file->set->latch);
 }
 
 void iot_rounds_discard(const struct iot_item *file, uint64_t bytes)

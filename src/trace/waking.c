@@ -50,7 +50,7 @@ static bool is_steady(void)
 /* Logs weigh nothing, since launchers and filters write them for others. */
 static void weigh(enum iot_op op, const struct iot_item *file, uint64_t bytes)
 {
-    uint64_t weight = op == IOT_OP_READ ? iot_min(bytes, file->size) / READ_DISCOUNT
+    uint64_t weight = op == IOT_OP_READ ? iot_min(bytes, file->size) / READ_DISCOUNT + 1
                                         : bytes + (changes(op, file) ? CALL_WEIGHT : 0);
     bool is_log = file->role == IOT_LOG_FILE || file->role == IOT_CONSOLE;
     bool surely = !is_log && (state.weight += weight) >= IOT_LITTLE_BYTES;

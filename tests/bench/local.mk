@@ -1,5 +1,5 @@
 # `make bench`: it installs into a folder of its own, and measures through that copy.
-EXTRA_DIST += tests/bench/all.sh
+EXTRA_DIST += tests/bench/all.sh tests/bench/files.sh
 
 # What every benchmark links.
 check_LTLIBRARIES += tests/bench/libmeasure.la
@@ -14,6 +14,15 @@ tests_bench_calls_SOURCES = tests/bench/calls.c tests/bench/cases.h tests/bench/
     tests/bench/phases.c tests/bench/regions.c tests/bench/run.c
 tests_bench_calls_LDFLAGS = $(BENCH_FLAGS)
 tests_bench_calls_LDADD = tests/bench/libmeasure.la libiotimes.la
+endif
+
+if HAVE_PRELOAD
+if HAVE_MPI
+BENCHMARKS += tests/bench/files.sh
+EXTRA_PROGRAMS += tests/bench/files
+tests_bench_files_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+tests_bench_files_LDADD = tests/bench/libmeasure.la $(MPI_LIBS)
+endif
 endif
 
 .PHONY: bench

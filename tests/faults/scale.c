@@ -236,7 +236,7 @@ static struct cost reduce_turns(int size, struct iot_job *job)
     for (int rank = size - 1; rank >= 0; rank--) {
         struct iot_peers peers = {.rank = rank, .size = size, .send = post, .receive = collect};
         iot_job_free(job);
-        job->facts = (struct iot_job_facts){1, 0, 100 * IOT_NS_PER_S, 0, 0};
+        job->facts = (struct iot_job_facts){1, 0, 100 * IOT_NS_PER_S, .children = 0};
         for (uint64_t dump = 0; dump < 100; dump++) {
             uint64_t start = dump * IOT_NS_PER_S + 1000 * (uint64_t)rank;
             struct iot_dump own = {.number = dump,

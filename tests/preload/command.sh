@@ -92,7 +92,7 @@ traced cat /proc/self/maps
 like "a program loads the module" "$stdout" libiotimes-preload-hdf5
 unlike "but neither MPI nor HDF5" "$stdout" '/lib(mpi|hdf5|iotimes-mpi)'
 traced true
-like "a program that shows nothing is told why" "$(told)" '^0 nothing was traced: true called no shared HDF5'
+like "a program that shows nothing is told why" "$(told)" '^0 nothing was traced: neither true nor a child'
 
 mkfifo ready
 "$iotimes" run sh -c 'trap "exit 9" TERM; echo >ready; while :; do sleep 0.1; done' &

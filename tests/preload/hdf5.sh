@@ -100,9 +100,8 @@ fi
 
 if have h5cc && h5cc -noshlib -D_GNU_SOURCE -pthread -o static "$IOT_SRC/tests/preload/serial.c" >compile.log 2>&1; then
     traced sh -c './static own-file; true'
-    like "HDF5 that is linked statically is named as the reason" "$(runs) $(told)" \
-        '^1 0 static has HDF5 linked statically'
+    is "HDF5 that is linked statically is seen as files" "$(runs) $(told) $(moved flush | grep -c '\.h5 ')" '1 0 1'
 else
-    skip "HDF5 that is linked statically is named as the reason" "needs h5cc and a static HDF5"
+    skip "HDF5 that is linked statically is seen as files" "needs h5cc and a static HDF5"
 fi
 done_testing

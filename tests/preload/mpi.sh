@@ -101,11 +101,12 @@ dump() {
     rm -rf iotimes-out
     run mpi_run 2 "$@" "$IOT_BUILD/tools/iotimes-dump" --cells 4x4x4 --particles 10 --iterations 2 --output "dump$#"
     echo "$status $(runs)"
-    events
+    events | sed -n '/^Beginning iteration/,/^Done/p'
 }
 bare=$(dump)
 like "the plugin traces itself" "$(echo "$bare" | xargs)" '^0 1 .*Beginning iteration'
 is "and is not traced twice" "$(dump "$iotimes" run)" "$bare"
+is "nor are its files counted again" "$(dumps phase | xargs) $(moved flush | grep -c h5)" "whole,whole 0"
 
 if ! have sanitizer; then
     traced_job 2 sh -c "$programs/parallel; true"

@@ -30,7 +30,7 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_plm_rs
 mpirun="timeout -k 5 ${IOT_TIMEOUT:-120} $mpirun"
 # shellcheck disable=SC2016 # a folder's name
 out='a "b" $c,d'
-modules=preload-hdf5
+modules='preload-hdf5 preload-libc'
 ! have mpi || modules="$modules preload-mpi"
 
 # launched OPTIONS ARGUMENT... prints what the ranks show under `iotimes run OPTIONS mpirun ARGUMENT...`.
@@ -50,7 +50,7 @@ is "-x still works, and outranks the options" \
 is "so does mca_base_env_list" \
     "$(launched '' --mca mca_base_env_list OWN=2 -H far -n 1 ./show)" "0 far $modules 2 $out 2"
 is "--no-mpi holds there too, and mpirun may be started by a script" \
-    "$(launched '--no-mpi sh -c "$@";: sh' -H far -n 1 ./show)" "0 far preload-hdf5 2 $out -"
+    "$(launched '--no-mpi sh -c "$@";: sh' -H far -n 1 ./show)" "0 far preload-hdf5 preload-libc 2 $out -"
 is "an agent of the user's still starts the program" \
     "$(export OMPI_MCA_orte_fork_agent='env OWN=3' PRTE_MCA_odls_base_exec_agent='env OWN=3'
     launched '' -H far -n 1 ./show)" "0 far $modules 2 $out 3"
