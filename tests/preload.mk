@@ -3,10 +3,12 @@ PRELOAD_TESTS = tests/preload/command.sh tests/preload/hdf5.sh tests/preload/byt
     tests/preload/closes.sh tests/preload/dumps.sh tests/preload/harmless.sh \
     tests/preload/modern.sh tests/preload/mpi.sh tests/preload/real.sh
 PRELOAD_TESTS += tests/preload/mpirun.sh tests/preload/spawn.sh tests/preload/family.sh
+PRELOAD_TESTS += tests/preload/mpiio.sh
 TESTS += $(PRELOAD_TESTS)
 EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk tests/preload/spy.c \
     tests/preload/output.h tests/preload/loader.c tests/preload/weak.c tests/preload/modern.c \
     tests/preload/held.py tests/preload/workers.py tests/preload/write.py tests/bench/wrappers.sh
+EXTRA_DIST += tests/preload/mpiio-strange.c tests/preload/mpiio-tool.c
 
 UNEDITED_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS)
 UNEDITED_LIBS = $(HDF5_LIBS) $(MPI_LIBS)
@@ -30,6 +32,10 @@ tests_preload_newer_linked_SOURCES = tests/preload/newer.c
 tests_preload_newer_linked_CPPFLAGS = $(UNEDITED_CPPFLAGS)
 tests_preload_newer_linked_LDFLAGS = $(LINKED_FLAGS)
 tests_preload_newer_linked_LDADD = $(tests_preload_stats_LDADD)
+
+check_PROGRAMS += tests/preload/mpiio
+tests_preload_mpiio_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_preload_mpiio_LDADD = $(MPI_LIBS)
 endif
 
 if HAVE_MPI_FORTRAN
@@ -42,6 +48,10 @@ check_PROGRAMS += tests/preload/spawner
 tests_preload_spawner_SOURCES = tests/preload/spawner.f90
 tests_preload_spawner_FCFLAGS = $(tests_preload_fortran_FCFLAGS)
 tests_preload_spawner_LDADD = $(tests_preload_fortran_LDADD)
+check_PROGRAMS += tests/preload/mpiio-fortran
+tests_preload_mpiio_fortran_SOURCES = tests/preload/mpiio-fortran.f90
+tests_preload_mpiio_fortran_FCFLAGS = $(tests_preload_fortran_FCFLAGS)
+tests_preload_mpiio_fortran_LDADD = $(tests_preload_fortran_LDADD)
 endif
 
 if HAVE_PRELOAD

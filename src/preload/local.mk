@@ -3,7 +3,8 @@ binding_sources = \
 	src/preload/bind/binding.c src/preload/bind/binding.h \
 	src/preload/bind/objects.c src/preload/bind/objects.h
 mpi_wrapper_sources = $(binding_sources) \
-	src/preload/mpi/calls.h src/preload/mpi/host.h src/preload/mpi/wrappers.c
+	src/preload/mpi/calls.h src/preload/mpi/host.h src/preload/mpi/interface.h \
+	src/preload/mpi/wrappers.c
 
 if HAVE_MPI
 lib_LTLIBRARIES += libiotimes-pmpi.la
@@ -49,9 +50,14 @@ $(modules_installed): install-libLTLIBRARIES
 if HAVE_MPI
 pkglib_LTLIBRARIES += libiotimes-preload-mpi.la
 libiotimes_preload_mpi_la_CPPFLAGS = $(preload_cppflags)
+libiotimes_preload_mpi_la_CFLAGS = $(AM_CFLAGS) -fno-plt
 libiotimes_preload_mpi_la_LDFLAGS = $(preload_ldflags)
 libiotimes_preload_mpi_la_LIBADD = libiotimes.la
 libiotimes_preload_mpi_la_SOURCES = $(mpi_wrapper_sources) $(preload_sources) \
-	src/preload/mpi/preloaded.c src/preload/mpi/spawn.c src/preload/search.c src/preload/search.h
+	src/preload/mpi/handles.h src/preload/mpi/preloaded.c src/preload/mpi/spawn.c \
+	src/preload/mpiio/abi.c src/preload/mpiio/abi.h src/preload/mpiio/call.h \
+	src/preload/mpiio/files.c src/preload/mpiio/hints.c src/preload/mpiio/requests.c \
+	src/preload/mpiio/transfers.c src/preload/mpiio/wrappers.c \
+	src/preload/search.c src/preload/search.h
 endif
 endif

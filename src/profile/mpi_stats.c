@@ -4,7 +4,7 @@
 
 #include "core/warn.h"
 #include "trace/calls.h"
-#include "trace/module.h"
+#include "trace/io.h"
 
 enum { DISABLED = 1, SUSPENDED = 2 };
 
@@ -24,22 +24,55 @@ static const struct iot_name *_Atomic totals[2][IOT_MPI_CATEGORIES];
 static atomic_uint callers;
 static iot_latch leaving;
 
+IOT_INLINE void begin(struct iot_thread *thread, enum iot_mpi_category category, uint64_t start)
+{
+    if (IOT_UNLIKELY(!thread->calls.uses_mpi)) {
+        thread->calls.uses_mpi = true;
+        atomic_fetch_add(&callers, 1);
+    }
+    IOT_SET(thread->calls.mpi_since, start);
+    atomic_store_explicit(&thread->calls.mpi_category, category + 1, memory_order_release);
+}
+
 int iotimes_module_mpi_enter(enum iot_mpi_category category)
 {
     struct iot_thread *thread = IOT_GET(hindrances) ? NULL : iot_thread_enter();
     if (!thread || IOT_GET(thread->calls.mpi_category))
         return 0;
-    if (IOT_UNLIKELY(!thread->calls.uses_mpi)) {
-        thread->calls.uses_mpi = true;
-        atomic_fetch_add(&callers, 1);
-    }
     const struct iot_call *call =
         iot_call_push(thread, IOT_API_MPI, IOT_OP_WAIT, iot_clock_read(thread->mode));
     if (!call)
         return 0;
-    IOT_SET(thread->calls.mpi_since, call->start);
-    atomic_store_explicit(&thread->calls.mpi_category, category + 1, memory_order_release);
+    begin(thread, category, call->start);
     return thread->calls.depth;
+}
+
+void iotimes_module_mpi_uncover(enum iot_mpi_category category)
+{
+    struct iot_calls *calls = iot_self ? &iot_self->calls : NULL;
+    if (calls && IOT_GET(calls->mpi_category) == category + 1 && calls->depth &&
+        calls->open[calls->depth - 1].api == IOT_API_MPI)
+        calls->depth--;
+}
+
+/* The outer wrapper finds its call gone when it leaves. */
+struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category, enum iot_op op,
+                                              struct iot_item *item, uint64_t bytes)
+{
+    struct iot_thread *thread = item ? iot_thread_enter() : NULL;
+    if (!thread)
+        return (struct iot_mpi_io){0, false};
+    struct iot_calls *calls = &thread->calls;
+    if (IOT_UNLIKELY(IOT_GET(calls->mpi_category) == category + 1)) {
+        iotimes_module_mpi_uncover(category);
+        IOT_SET(calls->mpi_category, 0);
+    }
+    int depth = iot_item_facts(item)->file ? iotimes_io_enter(op, item, bytes)
+                                           : iotimes_io_enter_deferred(op, item);
+    bool counted = depth && !IOT_GET(hindrances) && !IOT_GET(calls->mpi_category);
+    if (counted)
+        begin(thread, category, calls->open[depth - 1].start);
+    return (struct iot_mpi_io){depth, counted};
 }
 
 IOT_COLD static const struct iot_name *find_total(bool in_flush, enum iot_mpi_category category)
@@ -85,25 +118,54 @@ IOT_OUTLINE struct ends end_among_threads(struct iot_thread *self, enum iot_mpi_
     return ends;
 }
 
-void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category)
+IOT_INLINE bool has_other_callers(void)
 {
-    struct iot_thread *thread = iot_thread_resume();
-    struct ends ends;
-    if (IOT_UNLIKELY(IOT_GET(callers) > 1) && !iot_mode_forked()) {
-        ends = end_among_threads(thread, category);
-    } else {
-        ends.now = ends.category = ends.total = iot_clock_read(thread->mode);
-        IOT_SET(thread->calls.mpi_category, 0);
-    }
-    uint64_t start = iot_call_pop(thread, depth, ends.now, 0);
+    return IOT_UNLIKELY(IOT_GET(callers) > 1) && !iot_mode_forked();
+}
+
+IOT_INLINE struct ends end_alone(struct iot_thread *thread, uint64_t now)
+{
+    IOT_SET(thread->calls.mpi_category, 0);
+    return (struct ends){now, now, now};
+}
+
+IOT_INLINE void count(struct iot_thread *thread, enum iot_mpi_category category, struct ends ends,
+                      bool in_flush)
+{
+    uint64_t start = IOT_GET(thread->calls.mpi_since);
     if (!(thread->mode & IOT_MODE_LEVEL))
         return;
     add(thread, false, category, iot_excess(ends.category, start));
     add(thread, false, IOT_MPI_TOTAL, iot_excess(ends.total, start));
-    if (IOT_GET(thread->output.phase) == IOT_FLUSH) {
+    if (in_flush) {
         add(thread, true, category, iot_excess(ends.category, start));
         add(thread, true, IOT_MPI_TOTAL, iot_excess(ends.total, start));
     }
+}
+
+void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category)
+{
+    struct iot_thread *thread = iot_thread_resume();
+    if (IOT_UNLIKELY(!IOT_GET(thread->calls.mpi_category)))
+        return;
+    struct ends ends = has_other_callers() ? end_among_threads(thread, category)
+                                           : end_alone(thread, iot_clock_read(thread->mode));
+    if (IOT_LIKELY(thread->calls.depth >= depth))
+        iot_call_pop(thread, depth, ends.now, 0);
+    count(thread, category, ends, IOT_GET(thread->output.phase) == IOT_FLUSH);
+}
+
+void iotimes_module_mpi_leave_io(struct iot_mpi_io call, enum iot_mpi_category category,
+                                 int64_t result)
+{
+    struct iot_thread *thread = call.counted ? iot_thread_resume() : NULL;
+    bool in_flush = thread && IOT_GET(thread->output.phase) == IOT_FLUSH;
+    iotimes_io_leave(call.depth, result);
+    if (thread)
+        count(thread, category,
+              has_other_callers() ? end_among_threads(thread, category)
+                                  : end_alone(thread, thread->last),
+              in_flush);
 }
 
 /* Other levels belong to other tools: IPM's regions are entered with 1 and left with -1. */

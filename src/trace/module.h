@@ -98,6 +98,26 @@ extern IOT_HIDDEN const char *const iot_mpi_categories[IOT_MPI_CATEGORIES];
 IOT_MODULE_API int iotimes_module_mpi_enter(enum iot_mpi_category category);
 IOT_MODULE_API void iotimes_module_mpi_leave(int depth, enum iot_mpi_category category);
 
+/* The open MPI call, if it is of that category, goes on counting as MPI time, but is no layer any
+ * more: the files that are opened in it are the program's. */
+IOT_MODULE_API void iotimes_module_mpi_uncover(enum iot_mpi_category category);
+
+/* An MPI call that is a watched call too. */
+struct iot_mpi_io {
+    int depth;
+    bool counted; /* as MPI time */
+};
+
+/* These are iotimes_io_enter(), or for a queue iotimes_io_enter_deferred(), and iotimes_io_leave().
+ * They also count the call as MPI time, by the same readings of the clock. If an outer wrapper,
+ * such as Fortran's, has begun to time it already, they take its place. */
+struct iot_item;
+IOT_MODULE_API struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category,
+                                                             enum iot_op op, struct iot_item *item,
+                                                             uint64_t bytes);
+IOT_MODULE_API void iotimes_module_mpi_leave_io(struct iot_mpi_io call,
+                                                enum iot_mpi_category category, int64_t result);
+
 /* What MPI_Pcontrol does. */
 IOT_MODULE_API void iotimes_module_mpi_control(int level);
 

@@ -1,28 +1,64 @@
 /* The MPI calls that are timed: category, C name, Fortran name, number of arguments in C.
  *
- * This is included once for each use, with two macros defined: IOT_C_CALL(category, name, count)
- * and IOT_FORTRAN_CALL(category, symbol, count, extra). Fortran has `extra` arguments more: the
- * error code, and the length of a string.
+ * This is included once for each use, with three macros defined: IOT_C_CALL(category, name, count),
+ * IOT_FORTRAN_CALL(category, symbol, count, extra) and IOT_IO_CALL(category, name, count, watcher,
+ * op, form). Fortran has `extra` arguments more: the error code, and the length of a string. The
+ * third is for the C calls that preload/mpiio watches, each under its MPI_ and its PMPI_ name.
  *
  * The preloaded module may meet any MPI, and has all calls. libiotimes-pmpi has those of its own
- * MPI, so that a link test finds no others. */
+ * MPI, so that a link test finds no others, and only times them. */
 #include "config.h"
+
+#ifdef IOT_PRELOADED
+#define IOT_WATCHED(category, c, count, watcher, op, form)                                         \
+    IOT_IO_CALL(category, MPI_##c, count, watcher, op, form)                                       \
+    IOT_IO_CALL(category, PMPI_##c, count, watcher, op, (form) | IOT_PMPI)
+#else
+#define IOT_WATCHED(category, c, count, watcher, op, form) IOT_C_CALL(category, MPI_##c, count)
+#endif
+#if defined IOT_PRELOADED || defined IOT_MPI_HAS_LARGE_COUNTS
+#define IOT_IF_LARGE(...) __VA_ARGS__
+#else
+#define IOT_IF_LARGE(...)
+#endif
 
 #define IOT_FORTRAN_CALLS(category, name, count, extra)                                            \
     IOT_FORTRAN_CALL(category, mpi_##name##_, count, extra)                                        \
     IOT_FORTRAN_CALL(category, mpi_##name##_f08_, count, extra)
 #define IOT_CALL(category, c, fortran, count)                                                      \
     IOT_C_CALL(category, MPI_##c, count) IOT_FORTRAN_CALLS(category, fortran, count, 1)
-/* One with a string among its arguments. */
-#define IOT_NAMING_CALL(category, c, fortran, count)                                               \
-    IOT_C_CALL(category, MPI_##c, count) IOT_FORTRAN_CALLS(category, fortran, count, 2)
 /* One that MPI 4 also has with large counts. */
-#if defined IOT_PRELOADED || defined IOT_MPI_HAS_LARGE_COUNTS
 #define IOT_LARGE_CALL(category, c, fortran, count)                                                \
-    IOT_CALL(category, c, fortran, count) IOT_C_CALL(category, MPI_##c##_c, count)
-#else
-#define IOT_LARGE_CALL IOT_CALL
-#endif
+    IOT_CALL(category, c, fortran, count) IOT_IF_LARGE(IOT_C_CALL(category, MPI_##c##_c, count))
+/* One that can end a file's request. */
+#define IOT_ENDING_CALL(category, c, fortran, count, watcher, form)                                \
+    IOT_WATCHED(category, c, count, watcher, WAIT, form)                                           \
+    IOT_FORTRAN_CALLS(category, fortran, count, 1)
+#define IOT_FILE_CALL(name, count, extra, watcher, op)                                             \
+    IOT_WATCHED(FILE, File_##name, count, watcher, op, 0)                                          \
+    IOT_FORTRAN_CALLS(FILE, file_##name, count, extra)
+#define IOT_TRANSFER(name, count, op, form)                                                        \
+    IOT_WATCHED(FILE, File_##name, count, transfer, op, form)                                      \
+    IOT_IF_LARGE(IOT_WATCHED(FILE, File_##name##_c, count, transfer, op, (form) | IOT_LARGE))      \
+    IOT_FORTRAN_CALLS(FILE, file_##name, count, 1)
+#define IOT_TRANSFERS(verb, op)                                                                    \
+    IOT_TRANSFER(verb, 5, op, 0)                                                                   \
+    IOT_TRANSFER(verb##_at, 6, op, IOT_AT)                                                         \
+    IOT_TRANSFER(verb##_shared, 5, op, 0)                                                          \
+    IOT_TRANSFER(verb##_all, 5, op, IOT_ALL)                                                       \
+    IOT_TRANSFER(verb##_at_all, 6, op, IOT_AT | IOT_ALL)                                           \
+    IOT_TRANSFER(verb##_ordered, 5, op, IOT_ALL)                                                   \
+    IOT_TRANSFER(i##verb, 5, op, IOT_STARTS)                                                       \
+    IOT_TRANSFER(i##verb##_at, 6, op, IOT_STARTS | IOT_AT)                                         \
+    IOT_TRANSFER(i##verb##_shared, 5, op, IOT_STARTS)                                              \
+    IOT_TRANSFER(i##verb##_all, 5, op, IOT_STARTS | IOT_ALL)                                       \
+    IOT_TRANSFER(i##verb##_at_all, 6, op, IOT_STARTS | IOT_AT | IOT_ALL)                           \
+    IOT_TRANSFER(verb##_all_begin, 4, op, IOT_BEGINS | IOT_ALL)                                    \
+    IOT_TRANSFER(verb##_at_all_begin, 5, op, IOT_BEGINS | IOT_AT | IOT_ALL)                        \
+    IOT_TRANSFER(verb##_ordered_begin, 4, op, IOT_BEGINS | IOT_ALL)                                \
+    IOT_FILE_CALL(verb##_all_end, 3, 1, end, op)                                                   \
+    IOT_FILE_CALL(verb##_at_all_end, 3, 1, end, op)                                                \
+    IOT_FILE_CALL(verb##_ordered_end, 3, 1, end, op)
 
 IOT_LARGE_CALL(ALL_TO_ALL, Alltoall, alltoall, 7)
 IOT_LARGE_CALL(ALL_TO_ALL, Alltoallv, alltoallv, 9)
@@ -79,22 +115,22 @@ IOT_LARGE_CALL(SCATTER, Scatterv, scatterv, 9)
 IOT_LARGE_CALL(REQUEST, Bsend_init, bsend_init, 7)
 IOT_CALL(REQUEST, Cancel, cancel, 1)
 IOT_LARGE_CALL(REQUEST, Recv_init, recv_init, 7)
-IOT_CALL(REQUEST, Request_free, request_free, 1)
+IOT_ENDING_CALL(REQUEST, Request_free, request_free, 1, abandon, 0)
 IOT_CALL(REQUEST, Request_get_status, request_get_status, 3)
 IOT_LARGE_CALL(REQUEST, Rsend_init, rsend_init, 7)
 IOT_LARGE_CALL(REQUEST, Send_init, send_init, 7)
 IOT_LARGE_CALL(REQUEST, Ssend_init, ssend_init, 7)
 IOT_CALL(REQUEST, Start, start, 1)
 IOT_CALL(REQUEST, Startall, startall, 2)
-IOT_CALL(REQUEST, Test, test, 3)
-IOT_CALL(REQUEST, Testall, testall, 4)
-IOT_CALL(REQUEST, Testany, testany, 5)
-IOT_CALL(REQUEST, Testsome, testsome, 5)
+IOT_ENDING_CALL(REQUEST, Test, test, 3, complete, IOT_POLLS)
+IOT_ENDING_CALL(REQUEST, Testall, testall, 4, complete, IOT_POLLS | IOT_LIST | IOT_EACH)
+IOT_ENDING_CALL(REQUEST, Testany, testany, 5, complete, IOT_POLLS | IOT_LIST)
+IOT_ENDING_CALL(REQUEST, Testsome, testsome, 5, complete, IOT_POLLS | IOT_LIST | IOT_SOME)
 
-IOT_CALL(WAIT, Wait, wait, 2)
-IOT_CALL(WAIT, Waitall, waitall, 3)
-IOT_CALL(WAIT, Waitany, waitany, 4)
-IOT_CALL(WAIT, Waitsome, waitsome, 5)
+IOT_ENDING_CALL(WAIT, Wait, wait, 2, complete, 0)
+IOT_ENDING_CALL(WAIT, Waitall, waitall, 3, complete, IOT_LIST | IOT_EACH)
+IOT_ENDING_CALL(WAIT, Waitany, waitany, 4, complete, IOT_LIST)
+IOT_ENDING_CALL(WAIT, Waitsome, waitsome, 5, complete, IOT_LIST | IOT_SOME)
 
 IOT_LARGE_CALL(POINT_TO_POINT, Bsend, bsend, 6)
 IOT_LARGE_CALL(POINT_TO_POINT, Ibsend, ibsend, 7)
@@ -114,53 +150,21 @@ IOT_LARGE_CALL(POINT_TO_POINT, Ssend, ssend, 6)
 IOT_CALL(BARRIER, Barrier, barrier, 1)
 IOT_CALL(BARRIER, Ibarrier, ibarrier, 2)
 
-IOT_CALL(FILE, File_close, file_close, 1)
-IOT_NAMING_CALL(FILE, File_delete, file_delete, 2)
-IOT_CALL(FILE, File_get_position_shared, file_get_position_shared, 2)
-IOT_CALL(FILE, File_get_size, file_get_size, 2)
-IOT_LARGE_CALL(FILE, File_iread, file_iread, 5)
-IOT_LARGE_CALL(FILE, File_iread_all, file_iread_all, 5)
-IOT_LARGE_CALL(FILE, File_iread_at, file_iread_at, 6)
-IOT_LARGE_CALL(FILE, File_iread_at_all, file_iread_at_all, 6)
-IOT_LARGE_CALL(FILE, File_iread_shared, file_iread_shared, 5)
-IOT_LARGE_CALL(FILE, File_iwrite, file_iwrite, 5)
-IOT_LARGE_CALL(FILE, File_iwrite_all, file_iwrite_all, 5)
-IOT_LARGE_CALL(FILE, File_iwrite_at, file_iwrite_at, 6)
-IOT_LARGE_CALL(FILE, File_iwrite_at_all, file_iwrite_at_all, 6)
-IOT_LARGE_CALL(FILE, File_iwrite_shared, file_iwrite_shared, 5)
-IOT_NAMING_CALL(FILE, File_open, file_open, 5)
-IOT_CALL(FILE, File_preallocate, file_preallocate, 2)
-IOT_LARGE_CALL(FILE, File_read, file_read, 5)
-IOT_LARGE_CALL(FILE, File_read_all, file_read_all, 5)
-IOT_LARGE_CALL(FILE, File_read_all_begin, file_read_all_begin, 4)
-IOT_CALL(FILE, File_read_all_end, file_read_all_end, 3)
-IOT_LARGE_CALL(FILE, File_read_at, file_read_at, 6)
-IOT_LARGE_CALL(FILE, File_read_at_all, file_read_at_all, 6)
-IOT_LARGE_CALL(FILE, File_read_at_all_begin, file_read_at_all_begin, 5)
-IOT_CALL(FILE, File_read_at_all_end, file_read_at_all_end, 3)
-IOT_LARGE_CALL(FILE, File_read_ordered, file_read_ordered, 5)
-IOT_LARGE_CALL(FILE, File_read_ordered_begin, file_read_ordered_begin, 4)
-IOT_CALL(FILE, File_read_ordered_end, file_read_ordered_end, 3)
-IOT_LARGE_CALL(FILE, File_read_shared, file_read_shared, 5)
-IOT_CALL(FILE, File_seek, file_seek, 3)
-IOT_CALL(FILE, File_seek_shared, file_seek_shared, 3)
-IOT_CALL(FILE, File_set_atomicity, file_set_atomicity, 2)
-IOT_CALL(FILE, File_set_info, file_set_info, 2)
-IOT_CALL(FILE, File_set_size, file_set_size, 2)
-IOT_NAMING_CALL(FILE, File_set_view, file_set_view, 6)
-IOT_CALL(FILE, File_sync, file_sync, 1)
-IOT_LARGE_CALL(FILE, File_write, file_write, 5)
-IOT_LARGE_CALL(FILE, File_write_all, file_write_all, 5)
-IOT_LARGE_CALL(FILE, File_write_all_begin, file_write_all_begin, 4)
-IOT_CALL(FILE, File_write_all_end, file_write_all_end, 3)
-IOT_LARGE_CALL(FILE, File_write_at, file_write_at, 6)
-IOT_LARGE_CALL(FILE, File_write_at_all, file_write_at_all, 6)
-IOT_LARGE_CALL(FILE, File_write_at_all_begin, file_write_at_all_begin, 5)
-IOT_CALL(FILE, File_write_at_all_end, file_write_at_all_end, 3)
-IOT_LARGE_CALL(FILE, File_write_ordered, file_write_ordered, 5)
-IOT_LARGE_CALL(FILE, File_write_ordered_begin, file_write_ordered_begin, 4)
-IOT_CALL(FILE, File_write_ordered_end, file_write_ordered_end, 3)
-IOT_LARGE_CALL(FILE, File_write_shared, file_write_shared, 5)
+IOT_FILE_CALL(open, 5, 2, open, OPEN)
+IOT_FILE_CALL(close, 1, 1, close, CLOSE)
+IOT_FILE_CALL(delete, 2, 2, delete, META)
+IOT_FILE_CALL(get_position_shared, 2, 1, use, META)
+IOT_FILE_CALL(get_size, 2, 1, use, META)
+IOT_FILE_CALL(preallocate, 2, 1, use, META)
+IOT_FILE_CALL(seek, 3, 1, use, META)
+IOT_FILE_CALL(seek_shared, 3, 1, use, META)
+IOT_FILE_CALL(set_atomicity, 2, 1, use, DEFINE)
+IOT_FILE_CALL(set_info, 2, 1, use, DEFINE)
+IOT_FILE_CALL(set_size, 2, 1, use, META)
+IOT_FILE_CALL(set_view, 6, 2, use, DEFINE)
+IOT_FILE_CALL(sync, 1, 1, use, SYNC)
+IOT_TRANSFERS(read, READ)
+IOT_TRANSFERS(write, WRITE)
 
 #if defined IOT_PRELOADED || defined IOT_MPI_HAS_4_REQUESTS
 IOT_LARGE_CALL(REQUEST, Allgather_init, allgather_init, 9)
@@ -198,3 +202,4 @@ IOT_LARGE_CALL(POINT_TO_POINT, Isendrecv_replace, isendrecv_replace, 9)
 
 #undef IOT_C_CALL
 #undef IOT_FORTRAN_CALL
+#undef IOT_IO_CALL

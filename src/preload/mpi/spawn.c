@@ -13,6 +13,7 @@
 #include "preload/bind/binding.h"
 #include "preload/bind/core.h"
 #include "preload/handover.h"
+#include "preload/mpi/handles.h"
 #include "preload/search.h"
 #include "trace/module.h"
 
@@ -54,18 +55,11 @@ static struct iot_interface mpi = {names, SYMBOL_COUNT, identify, NULL};
 #define CALL(spawn, name, ...)                                                                     \
     ((int (*)(__VA_ARGS__))iot_caller_function((spawn)->caller, AT_##name))
 
-/* A handle in memory: an int in MPICH and its kin, and a pointer in others. */
-union handle {
-    int number;
-    uintptr_t word;
-};
-
 /* The root's new arguments. Each array has a place for each command. */
 struct spawn {
     struct iot_caller *caller;
     bool outermost;
-    size_t handle_size;
-    uintptr_t no_info;
+    struct iot_mpi_handles handles;
     char *launcher;
     char *variables;
     int count;
@@ -76,35 +70,13 @@ struct spawn {
         char **arguments;
         char *command;
         bool has_info;
-        union handle info;
+        union iot_mpi_handle info;
     } * owned;
     const char *missed; /* a command that was left as it is */
 };
 
 /* A binding or another tool passes the call on, to the next of our wrappers. */
 static _Thread_local bool spawning;
-
-static uintptr_t read_handle(const struct spawn *spawn, const void *at)
-{
-    union handle handle = {.word = 0};
-    memcpy(&handle, at, spawn->handle_size);
-    return spawn->handle_size == sizeof(int) ? (uintptr_t)handle.number : handle.word;
-}
-
-/* Freeing an info object sets its handle to MPI_INFO_NULL, and so shows that and a handle's size.
- */
-static bool learn_handles(struct spawn *spawn)
-{
-    static const int untouched[2] = {0x5a5a5a5a, 0x5a5a5a5a};
-    _Alignas(uintptr_t) int handle[2];
-    memcpy(handle, untouched, sizeof handle);
-    if (CALL(spawn, PMPI_Info_create, void *)(handle) != 0 ||
-        CALL(spawn, PMPI_Info_free, void *)(handle) != 0)
-        return false;
-    spawn->handle_size = handle[1] == untouched[1] ? sizeof(int) : sizeof(uintptr_t);
-    spawn->no_info = read_handle(spawn, handle);
-    return true;
-}
 
 /* False if the call is to be passed on as it is. Only the root's arguments may be looked at. */
 static bool begin(struct spawn *spawn, int root, uintptr_t comm)
@@ -119,14 +91,17 @@ static bool begin(struct spawn *spawn, int root, uintptr_t comm)
     char parent[32];
     (void)snprintf(parent, sizeof parent, "IOT_SPAWNED_BY=%d", iotimes_module_launcher_rank());
     spawn->variables = iot_handover_pack(IOT_HANDOVER_FORCED, parent);
-    return spawn->variables && learn_handles(spawn);
+    return spawn->variables &&
+           iot_mpi_handles_learn(&spawn->handles,
+                                 iot_caller_function(spawn->caller, AT_PMPI_Info_create),
+                                 iot_caller_function(spawn->caller, AT_PMPI_Info_free));
 }
 
 /* `value` has room for PATH_MAX bytes. */
 static bool get_key(const struct spawn *spawn, uintptr_t info, const char *key, char *value)
 {
     int found = 0;
-    return info != spawn->no_info &&
+    return info != spawn->handles.no_info &&
            CALL(spawn, PMPI_Info_get, uintptr_t, const char *, int, char *,
                 int *)(info, key, PATH_MAX - 1, value, &found) == 0 &&
            found;
@@ -151,8 +126,8 @@ static bool would_start(const char *command, const char *wdir, bool open_mpi)
 static bool copy_without_path(const struct spawn *spawn, struct owned *owned, uintptr_t info)
 {
     owned->has_info = CALL(spawn, PMPI_Info_dup, uintptr_t, void *)(info, &owned->info) == 0;
-    return owned->has_info && CALL(spawn, PMPI_Info_delete, uintptr_t,
-                                   const char *)(read_handle(spawn, &owned->info), "path") == 0;
+    return owned->has_info && CALL(spawn, PMPI_Info_delete, uintptr_t, const char *)(
+                                  iot_mpi_handle_at(&spawn->handles, &owned->info), "path") == 0;
 }
 
 static char **prefix_arguments(const struct spawn *spawn, char *command, char *const *given)
@@ -171,8 +146,8 @@ static char **prefix_arguments(const struct spawn *spawn, char *command, char *c
 static bool put_launcher_before(struct spawn *spawn, size_t index)
 {
     struct owned *owned = &spawn->owned[index];
-    char *place = spawn->infos + index * spawn->handle_size;
-    uintptr_t info = read_handle(spawn, place);
+    char *place = spawn->infos + index * spawn->handles.size;
+    uintptr_t info = iot_mpi_handle_at(&spawn->handles, place);
     bool open_mpi = iot_caller_find(spawn->caller, AT_ompi_mpi_info_null);
     char value[PATH_MAX];
     /* Open MPI ignores this key. The others would put it before the launcher's path. */
@@ -191,7 +166,7 @@ static bool put_launcher_before(struct spawn *spawn, size_t index)
     spawn->commands[index] = spawn->launcher;
     spawn->arguments[index] = owned->arguments;
     if (has_path)
-        memcpy(place, &owned->info, spawn->handle_size);
+        memcpy(place, &owned->info, spawn->handles.size);
     return true;
 }
 
@@ -204,12 +179,12 @@ static bool rewrite(struct spawn *spawn, int count, char *const *commands, char 
     size_t size = (size_t)count;
     spawn->commands = calloc(size, sizeof *spawn->commands);
     spawn->arguments = calloc(size, sizeof *spawn->arguments);
-    spawn->infos = calloc(size, spawn->handle_size);
+    spawn->infos = calloc(size, spawn->handles.size);
     spawn->owned = calloc(size, sizeof *spawn->owned);
     if (!spawn->commands || !spawn->arguments || !spawn->infos || !spawn->owned)
         return false;
     spawn->count = count;
-    memcpy(spawn->infos, infos, size * spawn->handle_size);
+    memcpy(spawn->infos, infos, size * spawn->handles.size);
     for (size_t i = 0; i < size; i++) {
         spawn->commands[i] = commands[i];
         spawn->arguments[i] = arguments && arguments[i] ? arguments[i] : none;
@@ -253,13 +228,13 @@ static int spawn_one(struct iot_caller *caller, enum index index, ONE_PARAMETERS
     int saved = errno;
     struct spawn spawn = {.caller = caller};
     if (begin(&spawn, root, comm)) {
-        union handle given = {.word = info};
-        if (spawn.handle_size == sizeof(int))
+        union iot_mpi_handle given = {.word = info};
+        if (spawn.handles.size == sizeof(int))
             given.number = (int)info;
         if (rewrite(&spawn, 1, &command, &arguments, &given)) {
             command = spawn.commands[0];
             arguments = spawn.arguments[0];
-            info = read_handle(&spawn, spawn.infos);
+            info = iot_mpi_handle_at(&spawn.handles, spawn.infos);
         }
     }
     errno = saved;

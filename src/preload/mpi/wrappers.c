@@ -2,30 +2,8 @@
  * pointer, and is passed on as one machine word. So they are harmless in a program of any MPI. */
 #include <errno.h>
 
-#include "preload/mpi/host.h"
-#include "trace/module.h"
-
-/* The calls that are not timed: name, number of arguments. */
-#define INIT_CALLS(X)                                                                              \
-    X(MPI_Init, 2)                                                                                 \
-    X(MPI_Init_thread, 4)                                                                          \
-    X(mpi_init_, 1) X(mpi_init_thread_, 3) X(mpi_init_f08_, 1) X(mpi_init_thread_f08_, 3)
-#define FORTRAN_CONTROL_CALLS(X) X(mpi_pcontrol_, 2) X(mpi_pcontrol_f08_, 2)
-#define OTHER_CALLS(X)                                                                             \
-    X(PMPI_Get_version, 2)                                                                         \
-    X(PMPI_Get_library_version, 2)                                                                 \
-    X(PMPI_Finalized, 1)                                                                           \
-    X(MPI_Initialized, 1) X(MPI_Pcontrol, 1) INIT_CALLS(X) FORTRAN_CONTROL_CALLS(X)
-
-enum index {
-#define X(name, count) AT_##name,
-    OTHER_CALLS(X)
-#undef X
-#define IOT_C_CALL(category, name, count) AT_##name,
-#define IOT_FORTRAN_CALL(category, name, count, extra) AT_##name,
-#include "preload/mpi/calls.h"
-        CALLS
-};
+#include "preload/mpi/interface.h"
+#include "trace/io.h"
 
 static const char *const names[CALLS] = {
 #define X(name, count) #name,
@@ -33,6 +11,7 @@ static const char *const names[CALLS] = {
 #undef X
 #define IOT_C_CALL(category, name, count) #name,
 #define IOT_FORTRAN_CALL(category, name, count, extra) #name,
+#define IOT_IO_CALL(category, name, count, watcher, op, form) #name,
 #include "preload/mpi/calls.h"
 };
 
@@ -40,10 +19,17 @@ static const char *const names[CALLS] = {
 static const void *identify(struct iot_caller *caller)
 {
     iot_function *mark = iot_caller_find(caller, AT_PMPI_Get_version);
-    return mark && iot_mpi_is_timed() ? names : NULL;
+    return mark && iot_mpi_is_timed() ? (const void *)(uintptr_t)mark : NULL;
 }
 
-static struct iot_interface mpi = {names, CALLS, identify, NULL};
+struct iot_interface iot_mpi = {names, CALLS, identify, NULL};
+
+/* The files that MPI opens while it starts are its own. */
+static void hush(const struct iot_caller *caller, int change)
+{
+    if (caller->library)
+        iotimes_io_hush(change);
+}
 
 static void start(struct iot_caller *caller)
 {
@@ -62,9 +48,10 @@ struct entry {
 };
 
 /* Out of line, since there are some 700 wrappers. */
-IOT_OUTLINE struct entry enter(enum index index, enum iot_mpi_category category, uintptr_t from)
+IOT_OUTLINE struct entry enter(enum iot_mpi_index index, enum iot_mpi_category category,
+                               uintptr_t from)
 {
-    struct iot_caller *caller = iot_caller_at(&mpi, from);
+    struct iot_caller *caller = iot_caller_at(&iot_mpi, from);
     iot_function *next = iot_caller_function(caller, index);
     return (struct entry){next, caller->library ? iotimes_module_mpi_enter(category) : 0};
 }
@@ -95,23 +82,31 @@ IOT_OUTLINE struct entry enter(enum index index, enum iot_mpi_category category,
     TIMED(IOT_MPI_##category, name,                                                                \
           (IOT_LIST_##count(PARAMETER), IOT_LIST_##extra(EXTRA_PARAMETER)),                        \
           (IOT_LIST_##count(ARGUMENT), IOT_LIST_##extra(EXTRA_ARGUMENT)))
+#define IOT_IO_CALL(category, name, count, watcher, op, form)
 #include "preload/mpi/calls.h"
 
-#define X(name, count)                                                                             \
+#define STARTING(name, count, starts_run)                                                          \
     IOTIMES_API int name(IOT_LIST_##count(PARAMETER))                                              \
     {                                                                                              \
-        struct iot_caller *caller = IOT_CALLER(&mpi);                                              \
+        struct iot_caller *caller = IOT_CALLER(&iot_mpi);                                          \
+        hush(caller, 1);                                                                           \
         int result = NEXT(name, (IOT_LIST_##count(PARAMETER)))(IOT_LIST_##count(ARGUMENT));        \
-        start(caller);                                                                             \
+        hush(caller, -1);                                                                          \
+        if (starts_run)                                                                            \
+            start(caller);                                                                         \
         return result;                                                                             \
     }
+#define X(name, count) STARTING(name, count, true)
 INIT_CALLS(X)
+#undef X
+#define X(name, count) STARTING(name, count, false)
+SESSION_CALLS(X)
 #undef X
 
 #define X(name, count)                                                                             \
     IOTIMES_API int name(const int *level, void *error)                                            \
     {                                                                                              \
-        struct iot_caller *caller = IOT_CALLER(&mpi);                                              \
+        struct iot_caller *caller = IOT_CALLER(&iot_mpi);                                          \
         if (caller->library)                                                                       \
             iotimes_module_mpi_control(*level);                                                    \
         return NEXT(name, (const int *, void *))(level, error);                                    \
@@ -122,7 +117,7 @@ FORTRAN_CONTROL_CALLS(X)
 /* What follows the level is another tool's. It is passed on from registers, and never looked at. */
 IOTIMES_API int MPI_Pcontrol(int level, IOT_LIST_5(PARAMETER))
 {
-    struct iot_caller *caller = IOT_CALLER(&mpi);
+    struct iot_caller *caller = IOT_CALLER(&iot_mpi);
     if (caller->library)
         iotimes_module_mpi_control(level);
     return NEXT(MPI_Pcontrol, (int, ...))(level, IOT_LIST_5(ARGUMENT));
@@ -132,7 +127,7 @@ IOTIMES_API int MPI_Pcontrol(int level, IOT_LIST_5(PARAMETER))
  * before it tries a function that its MPI may lack. */
 IOTIMES_API int MPI_Initialized(int *flag)
 {
-    struct iot_caller *caller = IOT_CALLER(&mpi);
+    struct iot_caller *caller = IOT_CALLER(&iot_mpi);
     if (IOT_GET(caller->functions[AT_MPI_Initialized]) ||
         iot_caller_find(caller, AT_MPI_Initialized))
         return NEXT(MPI_Initialized, (int *))(flag);
