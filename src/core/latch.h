@@ -26,13 +26,13 @@ IOT_INLINE bool iot_latch_is_own(iot_latch *latch)
  * latches guard can be read at any instruction, since signals wait while a list is moved. */
 void iot_latch_abandon(void);
 
-IOT_COLD bool iot_latch_wait(iot_latch *latch);
+bool iot_latch_wait(iot_latch *latch);
 
 /* False when its holder will not go on: a signal handler has interrupted it, or a fork has left it
  * behind. Keeps errno. */
 IOT_INLINE bool iot_latch_take(iot_latch *latch)
 {
-    return IOT_LIKELY(iot_latch_try(latch)) || iot_latch_wait(latch);
+    return IOT_LIKELY(iot_latch_try(latch) || iot_latch_wait(latch));
 }
 
 IOT_INLINE void iot_latch_drop(iot_latch *latch)

@@ -3,7 +3,7 @@
 
 #include "core/sort.h"
 
-enum { SMALL_WRITE = 4096, SMALL_ROUND = 64 * 1024 };
+enum { SMALL_WRITE = 4096, SMALL_BUFFER = 16 * 1024, SMALL_ROUND = 64 * 1024 };
 
 /* The dumps of one pattern, or of several that have been joined, in the order of time. */
 struct group {
@@ -29,8 +29,9 @@ static bool is_dump(const struct iot_dump *dump, uint64_t largest)
 {
     if (dump->flags & IOT_DUMP_NAMED || dump->failed)
         return dump->count;
+    uint64_t small = dump->flags & IOT_DUMP_PLAIN ? SMALL_BUFFER : SMALL_WRITE;
     return dump->writes && !is_plain_trifle(dump, largest) &&
-           (dump->bytes / dump->writes >= SMALL_WRITE || bytes_each(dump) >= largest / 10);
+           (dump->bytes / dump->writes >= small || bytes_each(dump) >= largest / 10);
 }
 
 /* Returns how many are left. */

@@ -142,8 +142,9 @@ struct iot_leaf {
 };
 
 /* For the constructor of their back end. The function is asked before a run is started for them.
- * From now on it is the back end that calls iotimes_module_exit(), after the destructors. */
-IOT_MODULE_API void iotimes_io_watch_plain(bool (*has_own_run)(void));
+ * From now on it is the back end that calls iotimes_module_exit(), after the destructors. A program
+ * `may_prepare` if its first files may only be for the job that it will start, or for MPI_Init. */
+IOT_MODULE_API void iotimes_io_watch_plain(bool (*has_own_run)(void), bool may_prepare);
 IOT_MODULE_API void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
                                           struct iot_item *file, uint64_t bytes);
 IOT_MODULE_API void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result);

@@ -23,8 +23,9 @@ bool iotimes_io_watches(enum iot_api api)
     return IOT_GET(apis) >> api & 1;
 }
 
-void iotimes_io_watch_plain(bool (*has_own_run)(void))
+void iotimes_io_watch_plain(bool (*has_own_run)(void), bool may_prepare)
 {
+    iot_waking_is_eager = !may_prepare;
     if (!iot_clock_started())
         iot_mode_peek();
     iot_hooks.has_own_run = has_own_run;
@@ -230,7 +231,8 @@ void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op 
         if (IOT_LIKELY(iot_repeat_is_likely(thread, api, op, file)))
             leaf->depth = iot_repeat_enter(thread, api, op, file, bytes);
         else if ((leaf->inner = is_inner(thread, api, file)))
-            leaf->depth = iot_call_push(thread, api, op, iot_counter_read()) ? thread->calls.depth : 0;
+            leaf->depth =
+                iot_call_push(thread, api, op, iot_counter_read()) ? thread->calls.depth : 0;
         if (IOT_LIKELY(leaf->depth)) {
             thread->calls.leaf = leaf;
             thread->calls.leaf_depth = leaf->depth;

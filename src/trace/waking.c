@@ -15,6 +15,7 @@ enum {
 };
 
 atomic_bool iot_waking_is_over;
+bool iot_waking_is_eager;
 
 static struct {
     atomic_bool awake;
@@ -56,8 +57,9 @@ static void weigh(enum iot_op op, const struct iot_item *file, uint64_t bytes)
     bool surely = !is_log && (state.weight += weight) >= IOT_LITTLE_BYTES;
     if (surely || op == IOT_OP_WRITE || (op == IOT_OP_READ && wakes(op, file)))
         IOT_SET(state.moved, true);
-    if ((surely || (op == IOT_OP_WRITE && file->role != IOT_CONSOLE && is_steady())) &&
-        iot_hooks.matters && !iot_signals_in_handler(false))
+    bool likely = file->role != IOT_CONSOLE && file->role != IOT_NAME &&
+                  (iot_waking_is_eager ? changes(op, file) : op == IOT_OP_WRITE && is_steady());
+    if ((surely || likely) && iot_hooks.matters && !iot_signals_in_handler(false))
         iot_hooks.matters(surely);
 }
 

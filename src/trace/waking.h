@@ -13,6 +13,9 @@ enum { IOT_LITTLE_BYTES = 64 * 1024 };
 /* Whether there is nothing left to decide: the run has started, or that is left to the program. */
 extern IOT_HIDDEN atomic_bool iot_waking_is_over;
 
+/* Whether its first change is enough, if it is the job's main process. Set by a constructor. */
+extern IOT_HIDDEN bool iot_waking_is_eager;
+
 /* Before such a call: the thread that is to record it, or NULL if it is only to be counted. */
 IOT_COLD struct iot_thread *iot_waking_judge(enum iot_op op, const struct iot_item *file,
                                              uint64_t bytes);

@@ -31,7 +31,7 @@ static const void *identify(struct iot_caller *h5)
         return (const void *)(uintptr_t)version;
     }
     if (iotimes_module_launcher_rank() == 0 && !atomic_exchange(&told, true))
-        iot_tell("the program's HDF5 is older than 1.10, and is not traced");
+        iot_tell("the program's HDF5 is older than 1.10, and is seen only as plain files");
     return NULL;
 }
 

@@ -42,11 +42,22 @@ static const char *extension(const char *path)
     return dot ? dot + 1 : name + strlen(name);
 }
 
+static bool is_shell(const char *name)
+{
+    return any("sh bash dash ksh zsh csh tcsh fish ", name, equals);
+}
+
 void iot_path_note_script(const char *argument)
 {
     scripts[0] = (const char *)getauxval(AT_EXECFN);
-    if (any("sh bash dash ksh zsh csh tcsh fish ", program_invocation_short_name, equals))
-        scripts[1] = argument;
+    scripts[1] = is_shell(program_invocation_short_name) ? argument : NULL;
+}
+
+bool iot_path_is_interpreter(void)
+{
+    const char *name = program_invocation_short_name;
+    return is_shell(name) || any("python pypy perl ruby julia tclsh ", name, starts) ||
+           any("make gmake cmake ctest R srun ", name, equals);
 }
 
 /* Open MPI's session folders are named for it, and end with the user's id. */

@@ -10,6 +10,9 @@ enum { IOT_SHORT_PATH = 1024 };
 /* For the constructor. A shell's first argument is its script. */
 void iot_path_note_script(const char *argument);
 
+/* Whether the program is one that runs scripts, and so other programs. */
+bool iot_path_is_interpreter(void);
+
 /* Whether it is the kernel's, a device's, or a runtime's scratch file. NULL is, too. */
 bool iot_path_is_left_out(const char *path);
 

@@ -80,6 +80,13 @@ static void end_process(int status, void *unused)
     iotimes_module_exit(false);
 }
 
+static bool has_mpi(void)
+{
+    bool found = dlsym(RTLD_DEFAULT, "PMPI_Init");
+    (void)dlerror();
+    return found;
+}
+
 static void note_fork(void)
 {
     IOT_SET(own_pid, getpid());
@@ -98,7 +105,7 @@ __attribute__((constructor)) static void begin_process(int count, char **argumen
         iot_path_note_script(count > 1 ? arguments[1] : NULL);
         iot_libc.core_start = core.start;
         iot_libc.core_size = core.end - core.start;
-        iotimes_io_watch_plain(iot_program_has_own_run);
+        iotimes_io_watch_plain(iot_program_has_own_run, iot_path_is_interpreter() || has_mpi());
         iot_libc.ready = true;
     }
     errno = saved;

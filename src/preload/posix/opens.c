@@ -106,6 +106,37 @@ IOT_WRAP(int, dup3, (int fd, int copy, int flags))
     return iot_descriptor_copy(fd, IOT_NEXT(dup3)(fd, copy, flags));
 }
 
+/* A number may have been a file's until a bare system call closed it, as libuv's do. */
+static int renew(int fd)
+{
+    iot_descriptor_close(NULL, IOT_API_POSIX, fd);
+    return fd;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are lists */
+#define MAKE(name, parameters, arguments)                                                          \
+    IOT_WRAP(int, name, parameters)                                                                \
+    {                                                                                              \
+        return renew(IOT_NEXT(name) arguments);                                                    \
+    }
+#define MAKE_PAIR(name, parameters, arguments)                                                     \
+    IOT_WRAP(int, name, parameters)                                                                \
+    {                                                                                              \
+        int result = IOT_NEXT(name) arguments;                                                     \
+        for (int i = 0; result == 0 && i < 2; i++)                                                 \
+            renew(ends[i]);                                                                        \
+        return result;                                                                             \
+    }
+/* NOLINTEND(bugprone-macro-parentheses) */
+MAKE(socket, (int domain, int type, int protocol), (domain, type, protocol))
+MAKE(accept, (int fd, void *address, void *length), (fd, address, length))
+MAKE(accept4, (int fd, void *address, void *length, int flags), (fd, address, length, flags))
+MAKE(eventfd, (unsigned count, int flags), (count, flags))
+MAKE_PAIR(pipe, (int *ends), (ends))
+MAKE_PAIR(pipe2, (int *ends, int flags), (ends, flags))
+MAKE_PAIR(socketpair, (int domain, int type, int protocol, int *ends),
+          (domain, type, protocol, ends))
+
 static bool is_lock(int command)
 {
     return command == F_SETLK || command == F_SETLKW || command == F_GETLK ||
