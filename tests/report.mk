@@ -3,7 +3,8 @@ REPORT_TESTS = tests/report/figures.sh tests/report/inputs.sh tests/report/summa
     tests/report/rules.sh tests/report/jobs.sh tests/report/views.sh tests/report/command.sh \
     tests/report/names.sh tests/report/fuzz.sh tests/report/page.sh tests/report/healthy.sh \
     tests/report/layers.sh tests/report/time.sh tests/report/calls.sh tests/report/scale.sh \
-    tests/report/releases.sh tests/report/secrets.sh
+    tests/report/releases.sh tests/report/secrets.sh tests/report/files.sh \
+    tests/report/file-totals.sh
 TESTS += $(REPORT_TESTS)
 # Other tests would slow the healthy jobs enough to give findings, so those run alone.
 tests/report/healthy.log: \

@@ -11,20 +11,23 @@ awk_sources = \
     tools/awk/read/reader.awk \
     tools/awk/read/records.awk tools/awk/read/regions.awk tools/awk/read/run.awk \
     tools/awk/read/sessions.awk tools/awk/read/sizes.awk tools/awk/read/source.awk \
-    tools/awk/read/stamps.awk tools/awk/model/cells.awk tools/awk/model/clock.awk \
-    tools/awk/model/dumps.awk tools/awk/model/folding.awk tools/awk/model/iterations.awk \
+    tools/awk/read/stamps.awk \
+    tools/awk/model/apis.awk tools/awk/model/cells.awk tools/awk/model/clock.awk \
+    tools/awk/model/dumps.awk tools/awk/model/files.awk tools/awk/model/folding.awk \
+    tools/awk/model/iterations.awk \
     tools/awk/model/job.awk tools/awk/model/lineup.awk tools/awk/model/model.awk \
     tools/awk/model/parts.awk \
     tools/awk/model/rounds.awk tools/awk/model/rows.awk tools/awk/model/spans.awk \
     tools/awk/model/streams.awk tools/awk/model/summary.awk tools/awk/model/tallies.awk \
     tools/awk/rules/empty-slices.awk tools/awk/rules/failed.awk tools/awk/rules/findings.awk \
     tools/awk/rules/imbalance.awk tools/awk/rules/incomplete.awk tools/awk/rules/late-rank.awk \
-    tools/awk/rules/lateness.awk tools/awk/rules/metadata-bound.awk \
+    tools/awk/rules/lateness.awk tools/awk/rules/logs.awk tools/awk/rules/metadata-bound.awk \
     tools/awk/rules/not-collective.awk tools/awk/rules/one-writer.awk \
     tools/awk/rules/prepare-bound.awk tools/awk/rules/rules.awk \
-    tools/awk/rules/slow-iteration.awk tools/awk/rules/small-writes.awk \
+    tools/awk/rules/slow-iteration.awk tools/awk/rules/small-writes.awk tools/awk/rules/unseen.awk \
     tools/awk/views/checks.awk tools/awk/views/chrome.awk tools/awk/views/diff.awk \
-    tools/awk/views/export.awk tools/awk/views/measures.awk tools/awk/views/output-tables.awk \
+    tools/awk/views/export.awk tools/awk/views/file-tables.awk tools/awk/views/headline.awk \
+    tools/awk/views/measures.awk tools/awk/views/output-tables.awk \
     tools/awk/views/report.awk tools/awk/views/sequences.awk tools/awk/views/status.awk \
     tools/awk/views/table.awk tools/awk/views/terminal.awk tools/awk/views/timeline.awk \
     tools/awk/views/timer-tables.awk

@@ -5,14 +5,6 @@
 # shellcheck source=tests/report/lib.sh
 . "$IOT_SRC/tests/report/lib.sh"
 
-# call MS ENTRY [NOTE...] prints a call, after which the program takes 1 ms.
-call() {
-    echo "$1 $2"
-    shift 2
-    for each; do echo "0 >$each"; done
-    echo '1 >Back in the program'
-}
-
 # write NAME BYTES MS [NOTE...]
 write() {
     echo "0 Begin write dataset $1"

@@ -40,6 +40,19 @@ lay_out() {
     done
 }
 
+# call MS ENTRY [NOTE...] prints a watched call for lay_out, after which the program takes 1 ms.
+call() {
+    echo "$1 $2"
+    shift 2
+    for each; do echo "0 >$each"; done
+    echo '1 >Back in the program'
+}
+
+# words ARGUMENT... prints the text report on one line.
+words() {
+    answer iotimes report "$@" | tr -s '\n ' ' '
+}
+
 # member KEY ARGUMENT... prints a top-level value of the report's JSON.
 member() {
     key=$1

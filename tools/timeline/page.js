@@ -25,6 +25,8 @@ function listDumps() {
     const same = run.phase[i] && candidates[run.iteration[i]];
     if (!same) continue;
     const dump = same.length === 1 ? same[0] : nearest(same, run.start[i]);
+    // A log has rounds too, whose numbers are no dumps'. Timestamps may be rounded down.
+    if (run.end[i] < dump.anchor - 2 || run.start[i] > dump.end_ms - run.origin + 2) continue;
     dump.start = Math.min(dump.start, run.start[i]);
     dump.end = Math.max(dump.end, run.end[i]);
   }
@@ -46,6 +48,7 @@ function showTexts() {
     ["dumps", figure(report.dumps) + (report.unfinished_dumps ? ` + ${report.unfinished_dumps} unfinished` : "") +
       (report.failed_dumps ? ` + ${report.failed_dumps} failed` : "")],
     ["read", report.read_bytes && `${size(report.read_bytes)} in ${duration(report.read_ms)}`],
+    ["MB/s read", report.read_bytes >= 1e6 && report.read_mb_per_s && figure(report.read_mb_per_s)],
     ["of the run", report.output_share && `${Math.round(100 * report.output_share)}%`],
     ["ranks traced", report.traced_ranks + (report.ranks ? ` of ${report.ranks}` : "")],
   ]) {
@@ -74,10 +77,7 @@ function showFindings() {
     element(button, "span", finding.text);
     button.onclick = () => goToFinding(finding);
   }
-  if (run.report.findings.length) return;
-  const { ms, bytes, ranks, traced_ranks: traced, summary_ranks: summed } = run.report;
-  element(element(byId("findings"), "li"), "p", !ms && !bytes ? "No output was seen." :
-    `Nothing stands out${Math.max(traced, summed) < ranks ? " on the ranks that are covered" : ""}.`);
+  if (run.report.verdict) element(element(byId("findings"), "li"), "p", run.report.verdict);
 }
 
 // "0-2,7" is [0, 1, 2, 7].
@@ -181,7 +181,7 @@ function describe({ lane, i }) {
   const [kind, name] = run.items[run.item[i]], ms = run.end[i] - run.start[i];
   const part = run.parts[run.part[i]], iteration = run.iterations[run.iteration[i]];
   const what = kind === "iteration" ? "" : `${kind} ${name}` +
-    (part ? `, ${kind === "species" ? "slice" : "component"} ${part}` : "");
+    (part && kind !== "file" ? `, ${kind === "species" ? "slice" : "component"} ${part}` : "");
   return [
     `${run.phase[i] ? PHASES[run.phase[i]] + (what && " of ") : ""}${what}: ${duration(ms)}`,
     run.calls[i] > 1 && `the sum of ${WHOLE.format(run.calls[i])} small calls around this time`,

@@ -7,6 +7,7 @@
 #   Datasets             how many of them are datasets with a name
 #   RUN, ITERATION       the items without names; UNNAMED is a dataset that has none yet
 #   WRITTEN, TIMERS      patterns of the kinds that are output, and that are timed by the call
+#   PLAIN_APIS           the pattern of the APIs whose names are files; SYSTEM_APIS, of the lowest two
 #   PhaseName            phase -> its name. Those from OPEN to CLOSE are output
 #   FROM, TO             where a span has its times, after its place in an array
 
@@ -14,7 +15,9 @@ function items_init() {
     split("open setup prepare flush other close between read", PhaseName, " ")
     OPEN = 1; SETUP = 2; PREPARE = 3; FLUSH = 4; OTHER = 5; CLOSE = 6; BETWEEN = 7; READ = 8
     FROM = 1; TO = 2
-    WRITTEN = "^(field|species|dataset)$"
+    WRITTEN = "^(field|species|dataset|file)$"
+    PLAIN_APIS = "^(mpi-io|stdio|posix)$"
+    SYSTEM_APIS = "^(stdio|posix)$"
     TIMERS = "^(region|loop|step|layer|submodel)$"
     RUN = item_id("run", "")
     ITERATION = item_id("iteration", "")

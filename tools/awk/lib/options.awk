@@ -85,8 +85,8 @@ function read_by(list,    word, n, i) {
     for (i = 1; i <= n; i++) {
         sub(/^(field|species|dataset)$/, "name", word[i])
         sub(/^(component|slice)$/, "part", word[i])
-        check_choice("by", word[i], "iteration, rank, part, name, phase, spread, finding, region, " \
-                     "mpi, gpu, description")
+        check_choice("by", word[i], "iteration, rank, part, api, file, name, phase, spread, finding, " \
+                     "region, mpi, gpu, description")
         By[word[i]] = 1
     }
     if (Format == "csv" && n > 1)

@@ -8,7 +8,7 @@
 #               wall-clock Ms
 #   DumpFact    (dump, what) -> what few dumps have: the "count" that it stands for, if not 1, and how
 #               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream"; and
-#               for rounds "writes", "named", "apart", "counter" and "closed"
+#               for rounds "writes", "named", "plain", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
     if (key in DumpId)

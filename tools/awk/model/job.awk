@@ -7,7 +7,8 @@
 #            "background_ms", "program_ms"; the whole "dumps", the "unfinished" and "failed" ones, the
 #            time of those in "lost_ms", and "failed_calls"; "run_ms", or 0 if that is not known.
 #            "basis" is "wall" for wall-clock time, "slowest" for the slowest rank's of an old summary,
-#            or "mean" for the ranks' mean. "whole run" is true if run_ms is from start to end
+#            or "mean" for the ranks' mean. "whole run" is true if run_ms is from start to end;
+#            "stored_bytes" reached the file system, or "" if that is not known
 #   JobDump  i -> the i-th dump, in the order of time; there are "count", of the "source"
 
 function add_up_job(failed_bytes,    summary_ranks, current) {
@@ -37,6 +38,7 @@ function add_up_job(failed_bytes,    summary_ranks, current) {
     else
         job_of_rows()
     find_run_time()
+    Job["stored_bytes"] = current && summary_ranks == SourceRanks[Main] && sees_file_system() ? stored_bytes() : ""
 }
 
 function list_dumps(list, source,    i, dump, failed) {
@@ -135,11 +137,26 @@ function has_output() {
     return JobDump["count"] || Job["ms"] || Job["dumps"] || Job["bytes"] || Job["failed"]
 }
 
+# Every program reads its settings, which is not worth a word.
+function is_reading_notable() {
+    return Job["read_bytes"] >= (has_output() ? max(65536, min(Job["bytes"] / 100, 1e6)) : 1) ||
+           Job["read_ms"] >= max(50, 0.05 * max(Job["run_ms"], Job["ms"]))
+}
+
 # The wall-clock time of one name is not recorded. It is taken as the name's share of the job's, so
 # that ranks which took turns do not count as having written together.
-function item_wall_ms(item,    row, ms, least) {
-    ms = item_ms(Main, item)
-    least = has_row(row = row_key(Main, item, "flush")) ? \
-            max(RowMax[row], ms * SourceRanks[Main] / RowRanks[row]) : ms
-    return min(max(ms * ratio(Job["ms"], output_ms(Main)), least), Job["ms"])
+function wall_share(row, ms, all_ms, wall_ms,    least) {
+    least = has_row(row) ? max(RowMax[row], ms * SourceRanks[Main] / RowRanks[row]) : ms
+    return min(max(ms * ratio(wall_ms, all_ms), least), wall_ms)
+}
+
+function item_rate(item,    row) {
+    row = row_key(Main, item, "flush")
+    return rate(row_bytes(row), wall_share(row, item_ms(Main, item), output_ms(Main), Job["ms"]))
+}
+
+# `all_ms` is a rank's mean time in reading.
+function item_read_rate(item, all_ms,    row) {
+    row = row_key(Main, item, "read")
+    return rate(row_bytes(row), wall_share(row, mean_ms(Main, item, "read"), all_ms, Job["read_ms"]))
 }

@@ -8,10 +8,11 @@
 #   Round     (round, what) -> its "pattern", first "number", "start", "end", "ms", "bytes", "writes",
 #             "names", longest "item", "own" time of its busiest thread and time by phase; the "count"
 #             of rounds that it stands for, and how many "failed"; its "iteration" if the program named
-#             it; "apart", "refused" if a write or a creation failed, when it was "opened" and "closed";
+#             it; "plain" if its files are,
+#             "apart", "refused" if a write or a creation failed, when it was "opened" and "closed";
 #             the "counter" in its file's name, which is the first number to differ from a neighbour's.
 #             Calls that wait for a round are kept as one too. There are "count"
-#   Place     (thread, what) -> the "round" of its calls, their "pattern" and "number"
+#   Place     (thread, what) -> the "round" of its calls or 0, their "pattern" and "number"
 #   Latest    (pattern, what) -> its highest "number", that "round", "failed" if it did, "open" if its
 #             latest "file" was not closed after the last write, and since when it is "opened"
 #   Restarted how many sessions this rank has had before
@@ -31,10 +32,20 @@ function first_of_bucket(ordinal,    width) {
     return ordinal - ordinal % width
 }
 
+# Calls wait for the next round of their pattern, whichever of its files begins that.
+function waiting_key(thread) {
+    return "waiting" SUBSEP thread SUBSEP family_of(Record["file"])
+}
+
 function await_round(    thread) {
     thread = Record["thread"]
-    Place[thread, "round"] = round_id("waiting" SUBSEP thread SUBSEP Record["file"])
+    Place[thread, "round"] = round_id(waiting_key(thread))
     Place[thread, "pattern"] = ""
+}
+
+function leave_rounds() {
+    Place[Record["thread"], "round"] = 0
+    Place[Record["thread"], "pattern"] = ""
 }
 
 function enter_round(    thread, pattern, ordinal, round, key) {
@@ -48,6 +59,7 @@ function enter_round(    thread, pattern, ordinal, round, key) {
         Round[round, "pattern"] = pattern
         Round[round, "number"] = ordinal
         Round[round, "apart"] = Record["apart"]
+        Round[round, "plain"] = Record["plain"]
     }
     if (!((pattern, "number") in Latest) || ordinal > Latest[pattern, "number"]) {
         if ((pattern, "number") in Latest && ordinal < 1024)
@@ -61,7 +73,7 @@ function enter_round(    thread, pattern, ordinal, round, key) {
     }
     if (ordinal == Latest[pattern, "number"])
         Latest[pattern, "file"] = Record["file"]
-    if ((key = "waiting" SUBSEP thread SUBSEP Record["file"] SUBSEP "id") in Round) {
+    if ((key = waiting_key(thread) SUBSEP "id") in Round) {
         if (Round[Round[key], "opened"] != "")
             note_opened(round, pattern, Round[Round[key], "opened"])
         Round[round, "thread", thread] += Round[Round[key], "ms"]
@@ -266,12 +278,13 @@ function add_round(round, pattern, dump, repeats, unfinished,    named, iteratio
     set_dump_fact(dump, "pattern", pattern)
     set_dump_fact(dump, "writes", dump_fact(dump, "writes") + Round[round, "writes"])
     raise_dump_fact(dump, "named", named)
+    raise_dump_fact(dump, "plain", Round[round, "plain"] + 0)
     raise_dump_fact(dump, "apart", Round[round, "apart"] + 0)
     raise_dump_fact(dump, "failed", Round[round, "failed"] + 0)
     raise_dump_fact(dump, "unfinished", unfinished)
     if (Round[round, "number"] >= 1024)
         raise_dump_fact(dump, "count", Round[round, "rounds"] + 0)
-    else if (Round[round, "opened"] != "" && Round[round, "closed"] != "")
+    if (Round[round, "opened"] != "" && Round[round, "closed"] != "")
         set_dump_fact(dump, "closed", 1)
     RoundRanks[dump] = RoundRanks[dump] " " Record["rank"]
 }

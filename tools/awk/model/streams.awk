@@ -36,7 +36,7 @@ function join_rounds(kept, n,    i, dump, group, groups, of, list, listed, aroun
             raise_dump_fact(around, "failed", min(dump_fact(dump, "failed"), 1))
             continue
         }
-        if (dump_fact(dump, "closed"))
+        if (dump_fact(dump, "closed") && !dump_fact(dump, "count"))
             add_job_span("files", DumpStart[dump], DumpEnd[dump])
         if (!(DumpFact[dump, "pattern"] in of))
             of[DumpFact[dump, "pattern"]] = ++groups
@@ -84,10 +84,20 @@ function keep_dumps(kept,    dump, largest, n) {
     return n + 0
 }
 
-function is_dump(dump, largest,    writes) {
+function is_dump(dump, largest,    writes, bytes) {
+    if (dump_fact(dump, "named") || dump_fact(dump, "failed"))
+        return 1
     writes = dump_fact(dump, "writes")
-    return dump_fact(dump, "named") || dump_fact(dump, "failed") ||
-           (writes && (DumpBytes[dump] / writes >= 4096 || DumpBytes[dump] / dump_count(dump) >= largest / 10))
+    bytes = DumpBytes[dump] / dump_count(dump)
+    return writes && (DumpBytes[dump] / writes >= 4096 || bytes >= largest / 10) &&
+           !(dump_fact(dump, "plain") && is_plain_trifle(dump, bytes, largest))
+}
+
+# A buffer makes a log's writes as large as any. A numbered file that one round has to itself is a dump,
+# however small, unless there are much larger ones.
+function is_plain_trifle(dump, bytes, largest) {
+    return (bytes < 4096 && !(index(DumpFact[dump, "pattern"], "#") && dump_fact(dump, "closed"))) ||
+           (bytes < 65536 && bytes < largest / 100)
 }
 
 # A program with ever new patterns would take quadratic time, so only the latest are tried.

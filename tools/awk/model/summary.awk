@@ -2,16 +2,11 @@
 #
 # Globals
 #   Summary      the job's own figures, if it "has_job" rows: see read_job_row(); i -> its i-th dump,
-#                of which there are "count"; "overlapped" if threads did
+#                of which there are "count"; "overlapped" if threads did; "phases_ms", a rank's mean
+#                time in output and reading, summed over its threads
 #   Unavailable  item -> why a GPU counter has no figures
-#   ItemApi      item -> the library that the program called for it
 #   Listed       from ranks.csv: i -> the i-th of its "count" ranks; (rank, what) as in ByRank[];
 #                (rank, item, what) -> the "ms" and "calls" of MPI; ("item", item) if it has any
-
-function note_item_api(item, api) {
-    if (!(item in ItemApi))
-        ItemApi[item] = api
-}
 
 function add_summary_row(    kind, phase, item) {
     kind = Csv["kind"]
@@ -20,12 +15,11 @@ function add_summary_row(    kind, phase, item) {
         return read_job_row(phase)
     if (kind == "dump")
         return Summary[++Summary["count"]] = listed_dump()
+    if (kind == "files")
+        return add_files_row()
     set_source_ranks("summary", max(SourceRanks["summary"], Csv["ranks"]))
-    if (kind == "api") {
-        if (Csv["of"] ~ WRITTEN && phase !~ /^mpi /)
-            note_item_api(item_id(Csv["of"], Csv["name"]), substr(phase, 1, index(phase " ", " ") - 1))
-        return
-    }
+    if (kind == "api")
+        return add_api_row()
     if (kind == "dataset")
         note_summary_name(Csv["name"])
     if (!ItemWanted[item = item_id(kind, Csv["name"])] && item != RUN)
@@ -51,8 +45,8 @@ function read_job_row(phase,    ms) {
         Summary["failed_calls"] = Csv["count"]
     } else if (phase == "children")
         Summary["children"] = Csv["calls"]
-    else if (phase == "read")
-        Summary["read_bytes"] = Csv["bytes"]
+    else if (phase == "read" || phase == "kernel")
+        Summary[phase "_bytes"] = Csv["bytes"]
     if (phase ~ /^(total|read|background|program|failed)$/)
         Summary[(phase == "total" ? "run" : phase) "_ms"] = ms
 }
@@ -64,6 +58,7 @@ function complete_summary(    row, ms, bytes, phase, item) {
     for (item = ITERATION; item <= Items; item++)
         if (has_phases(item) && has_row(row_key("summary", item, "flush")))
             bytes += RowBytes["summary", item, "flush"]
+    Summary["phases_ms"] = ms + phase_ms("summary", "read")
     row = row_key("summary", RUN, "output")
     if (Summary["has_job"] && !Patterns && has_row(row) && ms > 1.001 * output_ms("summary"))
         scale_summary(output_ms("summary") / ms)

@@ -1,11 +1,11 @@
 # The lines that formats 2 and 3 have for watched calls: those of a program under "iotimes run".
 #
 # Globals
-#   Call   (thread, what) -> the "api" and "file" of its calls; their "round", or "waiting" before
-#          one; "moved" if the file has changed since; notes for the next line: "apart", "were one",
+#   Call   (thread, what) -> the "api" and "file" of its calls; their "round", "waiting" before one,
+#          or "none"; "moved" if the file has changed since; notes for the next line: "apart", "were one",
 #          "prepared" from when; and of the open call: "begun" by a line of its own, "shared" since
 #          when, the "weight" that is shared out, "closed" if it closed the file
-#   ApiOf  the set of items whose API the model has been told
+#   ApiOf  the set of (item, api) that the model has been told
 #   KnownCall   a line less its times -> the phase that it opens, with its KnownSubject, which is an
 #          item or a part, and its KnownSize; there are KnownCalls
 
@@ -88,7 +88,7 @@ function read_round(    pattern, round, waited) {
     }
     Call[Thread, "round"] = round
     send(new_record("round", Call[Thread, "file"] "", pattern, number($5), Call[Thread, "apart"] + 0,
-                    Call[Thread, "were one"] + 0))
+                    Call[Thread, "were one"] + 0, Call[Thread, "api"] ~ PLAIN_APIS))
     Call[Thread, "apart"] = Call[Thread, "were one"] = Call[Thread, "moved"] = 0
     return 1
 }
@@ -114,9 +114,19 @@ function is_watched() {
     return !Open && (Thread, "api") in Call
 }
 
+# No line about a round follows the file of a log, say.
 function begin_output_call() {
-    if (Call[Thread, "moved"] || !Mark[Thread, "watched"])
-        wait_for_round()
+    if (!Call[Thread, "moved"] && Mark[Thread, "watched"])
+        return
+    if (Call[Thread, "api"] !~ PLAIN_APIS || (!Call[Thread, "moved"] && Call[Thread, "round"] != "none"))
+        return wait_for_round()
+    if (Call[Thread, "round"] != "none" || !Mark[Thread, "watched"]) {
+        begin_calls()
+        set_iteration("")
+        send(new_record("no-round"))
+    }
+    Call[Thread, "round"] = "none"
+    Call[Thread, "moved"] = 0
 }
 
 function read_entry_line(now, verb,    text) {
@@ -163,8 +173,8 @@ function begin_read(now, item) {
 }
 
 function note_api(item) {
-    if (!(item in ApiOf))
-        send(new_record("api", ApiOf[item] = item, Call[Thread, "api"]))
+    if (!ApiOf[item, Call[Thread, "api"]]++)
+        send(new_record("api", item, Call[Thread, "api"]))
 }
 
 function begin_part(now, part, phase, size) {
@@ -261,7 +271,7 @@ function fail_call(    item) {
 function read_share(now,    total, began, until, phase) {
     total = size_in(substr($6, 1, length($6) - 1))
     if ((began = Call[Thread, "shared"]) == "" || size_in($4) < 0 || total <= 0 || now < Since ||
-        $7 !~ /^(field|species|dataset|iteration)$/)
+        ($7 !~ WRITTEN && $7 != "iteration"))
         return 0
     Call[Thread, "weight"] += $4
     until = Call[Thread, "weight"] >= total ? now : began + (now - began) * Call[Thread, "weight"] / total

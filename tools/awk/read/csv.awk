@@ -95,6 +95,8 @@ function next_summary_row() {
         # Not one of ours: a spreadsheet's row of totals, say.
         if (Csv["kind"] == "" || Csv["phase"] == "")
             continue
+        if (Csv["kind"] == "files")
+            split_setting(text_in("phase"))
         Csv["name"] = text_in("name")
         Csv["of"] = keyword(text_in("of"))
         Csv["iteration"] = is_count(keyword(text_in("iteration"))) ? keyword(text_in("iteration")) : ""
@@ -108,6 +110,13 @@ function next_summary_row() {
         fail(place() ": the summary has no rows")
     note_job_size(Layout["ranks"] + 0)
     return 0
+}
+
+# A phase such as "stripe_count=4" has a "value".
+function split_setting(text,    at) {
+    at = index(text "=", "=")
+    Csv["phase"] = keyword(substr(text, 1, at - 1))
+    Csv["value"] = substr(text, at + 1)
 }
 
 function open_ranks(path) {

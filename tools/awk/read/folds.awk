@@ -56,7 +56,7 @@ function advance_fold(ns) {
 function read_sum(now, what,    calls, item, part, from, start, end) {
     if (what !~ /^(setup|flush|end|read|lookup):$/ || NF < 14 || (calls = size_in($5)) <= 0 ||
         size_in($7) < 0 || size_in($9) < 0 || size_in($12) < 0 ||
-        $14 !~ /^(field|species|dataset|iteration)$/ || (Open ? what != "flush:" : !is_watched()))
+        ($14 !~ WRITTEN && $14 != "iteration") || (Open ? what != "flush:" : !is_watched()))
         return 0
     item = $14 == "iteration" ? ITERATION : written_item($14 "", name_after(14))
     part = Fold["part"] == "" ? "0" : Fold["part"]

@@ -217,10 +217,10 @@ function read_name(    item) {
 }
 
 function read_begin(now, kind,    name, bytes, at, item) {
-    if (kind != "field" && kind != "species" && kind != "dataset")
+    if (kind != "field" && kind != "species" && kind != "dataset" && (kind != "file" || Session["format"] < 3))
         return 0
     name = NF == 6 ? $6 "" : without_marks(words_after(5))
-    if (kind == "species" || (kind == "dataset" && Session["format"] >= 2))
+    if (kind == "species" || (kind != "field" && Session["format"] >= 2))
         bytes = ""
     else if (NF >= 11 && $NF == "cells" && $(NF - 3) == "bytes" && $(NF - 5) ~ /:$/ &&
              (bytes = size_in($(NF - 4))) >= 0)

@@ -241,8 +241,8 @@ function end_interval(now, following) {
         if (Size != -1)
             count_flush()
     } else if (Phase == READ && (!Filtered || passes_filters(Item, "")))
-        send(new_record("read", Item, Since - Offset, now - Offset, max(Size, 0), open_calls(),
-                        Folding["lead"] + 0))
+        send(new_record("read", Item, Since - Offset, now - Offset, max(Size, 0),
+                        Size < 0 ? 0 : open_calls(), Folding["lead"] + 0))
     Size = -1
     Part = ""
     Since = now

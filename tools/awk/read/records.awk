@@ -24,11 +24,11 @@ function records_init() {
     record_type("call-failed", "item is_write")
 
     # What the thread's next calls belong to, and what befell that.
-    record_type("round", "file pattern round apart were_one")
+    record_type("round", "file pattern round apart were_one plain")
     record_type("before-round", "file")
     record_type("round-named", "iteration")
     record_type("file-opened file-closed", "time")
-    record_type("round-failed file-refused", "")
+    record_type("no-round round-failed file-refused", "")
 
     record_type("session", "ended")
     record_type("rank", "main_thread between_ms")

@@ -49,7 +49,7 @@ function split_stamp(    at, stamp) {
 }
 
 function is_phase_text(line) {
-    return line ~ /(Beginning|Closing) iteration [0-9]|Begin write (field|species|dataset) / ||
+    return line ~ /(Beginning|Closing) iteration [0-9]|Begin write (field|species|dataset|file) / ||
            line ~ /(Component|slice) [^ ]+ (prepare|flush|end)|[Ff]lush species|[ \t]Done\.$/
 }
 

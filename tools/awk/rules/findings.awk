@@ -23,6 +23,10 @@ function cost_text(ms, source) {
     return duration(ms) " (" percent(min(ms, output_ms(source)), output_ms(source)) " of dump time)"
 }
 
+function costs_the_run(ms) {
+    return ms >= 150 && ms >= 0.10 * max(Job["run_ms"], Job["ms"])
+}
+
 function has_finding(id,    i) {
     for (i = 1; i <= Findings; i++)
         if (Finding[i, "id"] == id)

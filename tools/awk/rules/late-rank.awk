@@ -29,6 +29,8 @@ function find_late_ranks(    item) {
 
 # A field has two phases in which ranks meet. It gets one finding, for the worse.
 function find_late_at(item, phase, other,    ms) {
+    if (!can_meet(item, phase))
+        return
     if (other != "" && late_in_totals(item, other) > late_in_totals(item, phase))
         phase = other
     if ((ms = late_in_totals(item, phase)) && ms >= Turn[item, phase, "ms"] / 2)
@@ -70,7 +72,8 @@ function find_late_in_prepare(item,    row, extra, waited) {
 function collect_waits(    item, phase, row, i) {
     for (item = ITERATION; item <= Items; item++)
         for (phase = OPEN; phase <= BETWEEN; phase++) {
-            if (phase == PREPARE || !is_shared(row = row_key(Widest, item, PhaseName[phase])))
+            if (phase == PREPARE || !is_shared(row = row_key(Widest, item, PhaseName[phase])) ||
+                !can_meet(item, PhaseName[phase]))
                 continue
             part_ranks(row, "quickest", item SUBSEP PhaseName[phase])
             for (i = 1; i <= Suspects; i++)
@@ -97,7 +100,7 @@ function find_late_overall(    item, i, rank, key, ms, most, top) {
 }
 
 function collect_signs(item, phase,    row) {
-    if (!is_shared(row = row_key(Widest, item, phase)))
+    if (!is_shared(row = row_key(Widest, item, phase)) || !can_meet(item, phase))
         return
     if (phase != "prepare" && phase != "other") {
         if (is_late(item, phase))
@@ -206,8 +209,10 @@ function late_for(item, phase) {
            phase == "close" ? "for closing the file" : "for the dump"
 }
 
-# The finding for the ranks in Suspect[].
+# The finding for the ranks in Suspect[], unless a log held them up.
 function add_late_rank(item, phase, ms, evidence,    key, list) {
+    if (log_ms(Widest, Suspect[1]) >= ms / 2)
+        return
     key = item SUBSEP phase
     Late[key, "ms"] = ms
     Late[key, "ranks"] = Suspects

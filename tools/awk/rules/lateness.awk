@@ -48,6 +48,15 @@ function is_shared(row) {
     return has_row(row) && RowRanks[row] > 1
 }
 
+# False where ranks cannot have waited for each other: in the writes to a file of their own, and in the
+# opening and closing if such files may be what they differ by.
+function can_meet(item, phase) {
+    if (item != ITERATION)
+        return !is_independent(item)
+    return !has_only_independent(Widest) &&
+           (phase !~ /^(open|close)$/ || 2 * handling_ms(phase == "open" ? "open" : "sync close") <= spread_of(item, phase))
+}
+
 # True if the ranks in Suspect[] made the others wait, over the whole run.
 function is_late(item, phase,    row) {
     if (!is_shared(row = row_key(Widest, item, phase)))

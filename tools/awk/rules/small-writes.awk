@@ -3,7 +3,7 @@
 function find_small_writes(source,    item, row, calls, writes, bytes, ms, top, most, small) {
     small = 65536
     for (item = 1; item <= Items; item++) {
-        if (!is_written(item) || !has_row(row = row_key(source, item, "flush")))
+        if (!is_written(item) || ItemKind[item] == "file" || !has_row(row = row_key(source, item, "flush")))
             continue
         calls = RowCalls[row] - RowCalls[source, item, "empty"]
         if (calls <= 0 || !RowBytes[row] ||
@@ -26,4 +26,28 @@ function find_small_writes(source,    item, row, calls, writes, bytes, ms, top, 
         " on average, most often for " item_text(top) ". They took " cost_text(ms, source) \
         ". Every write has a fixed cost: use larger slices, or gather the pieces into writes of a " \
         "megabyte or more.")
+}
+
+# Logs and the usual buffer of 4 kB make small writes everywhere, so these count only where they cost.
+function find_small_file_writes(source,    item, row, ms, most, top, files) {
+    for (item = 1; item <= Items; item++) {
+        if (ItemKind[item] != "file" || !has_row(row = row_key(source, item, "flush")) ||
+            row_calls(row) < 64 * RowRanks[row] || row_bytes(row) >= 65536 * row_calls(row))
+            continue
+        files++
+        ms[RowMaxRank[row]] += row_mean(row)
+        most = max(most + 0, ms[RowMaxRank[row]])
+        if (!top || row_mean(row) > row_mean(row_key(source, top, "flush")))
+            top = item
+    }
+    if (!costs_the_run(most + 0))
+        return
+    row = row_key(source, top, "flush")
+    add_finding("small-writes", "", top, "flush", "", most,
+        "The " item_text(top) " got " counted(row_calls(row), "write") " of only " \
+        size_text(int(row_bytes(row) / row_calls(row) + 0.5)) " on average. Small writes took " duration(most) \
+        (files > 1 ? ", " duration(row_mean(row)) " of it there" : "") ". Every write has a fixed cost: " \
+        (!is_independent(top) ? "gather the pieces, or describe them by a file view and write collectively." : \
+         row_bytes(row) < 1024 * row_calls(row) ? "buffer the file, and flush it less often." : \
+         "give the file a buffer of a megabyte or more" (ItemApi[top] == "stdio" ? ", with setvbuf." : ".")))
 }

@@ -10,12 +10,23 @@ function check_inputs() {
              "iotimes run --per-rank")
     if (Option["mpi"] != "summary" && Ranges["iteration"])
         usage_error("--mpi " Option["mpi"] " shows totals, which --iteration cannot take apart")
+    if ("api" in By || "file" in By)
+        check_summary("api" in By ? "api" : "file")
     if (Traces)
         return
     if ("part" in By || Ranges["iteration"] || View == "export")
         fail_for_traces()
     if (("rank" in By || Ranges["rank"]) && !("ranks" in Companion))
         fail("this needs traces or ranks.csv, and there are none: see IOTIMES_PER_RANK")
+}
+
+function check_summary(table,    instead) {
+    instead = table == "api" ? "A trace has only the outermost calls, which iotimes export lists" : \
+              "--by name has the patterns of the traces' plain files"
+    if (Ranges["rank"] || Ranges["iteration"])
+        usage_error("--by " table " shows totals, which --rank and --iteration cannot take apart. " instead)
+    if (!("summary" in Companion) && Traces)
+        fail("--by " table " needs the summary: give the run's folder. " instead)
 }
 
 function fail_for_traces() {
@@ -79,7 +90,10 @@ function is_on_offer(item) {
            ItemName[item] != ""
 }
 
-function matches_any_item(pattern,    item) {
+function matches_any_item(pattern,    item, i) {
+    for (i = 1; i <= Files["count"] && "file" in By; i++)
+        if (name_matches(pattern, Files[i, "pattern"]))
+            return 1
     for (item = 1; item <= Items; item++)
         if (is_on_offer(item) && name_matches(pattern, ItemName[item]))
             return 1
@@ -90,7 +104,7 @@ function names_on_offer(    list) {
     list = names_of(WRITTEN)
     list = list (list == "" ? "" : "; ") names_of(TIMERS)
     sub(/; $/, "", list)
-    return list == "" ? "no field, species, dataset or region" : list
+    return list == "" ? "no field, species, dataset, file or region" : list
 }
 
 function names_of(kinds,    item, n, list) {

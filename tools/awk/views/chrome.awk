@@ -75,6 +75,8 @@ function chrome_interval(item, part, phase, start, end, bytes, calls,    track, 
         args = args ",\"bytes\":" decimal(bytes)
     if (calls > 1)
         args = args ",\"calls\":" decimal(calls)
+    if (Record["api"] != "")
+        args = args ",\"api\":" json_string(Record["api"]) ",\"file\":" json_string(Record["file"])
     chrome_slice(Record["rank"], track, "\"" PhaseName[phase] "\"", "phase", start, end, substr(args, 2))
 }
 

@@ -2,17 +2,21 @@
 # process compares those.
 #
 # Globals
-#   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps" and "bytes" of each
+#   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes" and
+#              "read_bytes" of each, and "reads" if any has read more than its settings
 #   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
 #              are Measures
-#   Value, Count   (run, measure) -> milliseconds per dump or call, and how many there were
+#   Value, Count   (run, measure) -> milliseconds per dump, run or call, and how many there were
 
 # Returns the exit status.
-function diff(    slower) {
-    read_measures()
+function diff(    run, slower) {
+    read_runs()
+    for (run = 1; run <= Runs; run++)
+        read_measures(run)
     if (Format == "text") {
         runs_table()
         diff_text("dump", "Output, by change (UNIT per dump)")
+        diff_text("run", "Reading, by change (UNIT per run)")
         diff_text("call", "Regions, by change (UNIT per call)")
     } else {
         if (Format == "json")
@@ -27,25 +31,31 @@ function diff(    slower) {
     return slower ? 3 : 0
 }
 
-function read_measures(    line, n, i, id) {
+function read_runs(    line) {
     for (Runs = 0; (Runs + 1) in Path; ) {
-        RunFact[Runs + 1, "label"] = Path[Runs + 1]
-        n = split(Option["measures" (++Runs)], line, "\n")
-        for (i = 1; i <= n; i++) {
-            $0 = line[i]
-            if ($1 == "run") {
-                RunFact[Runs, "ranks"] = number($2)
-                RunFact[Runs, "dumps"] = number($3)
-                RunFact[Runs, "bytes"] = number($4)
-                continue
-            }
-            id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
-            Value[Runs, id] = number($5)
-            Count[Runs, id] = number($6)
-        }
-        if (n < 2)
-            fail(RunFact[Runs, "label"] ": there is no whole dump and no region to compare")
+        split(Option["measures" (++Runs)], line, "\n")
+        $0 = line[1]
+        RunFact[Runs, "label"] = Path[Runs]
+        RunFact[Runs, "ranks"] = number($2)
+        RunFact[Runs, "dumps"] = number($3)
+        RunFact[Runs, "bytes"] = number($4)
+        RunFact[Runs, "read_bytes"] = number($5)
+        RunFact["reads"] += $6
     }
+}
+
+function read_measures(run,    line, n, i, id) {
+    n = split(Option["measures" run], line, "\n")
+    for (i = 2; i <= n; i++) {
+        $0 = line[i]
+        if ($4 == "run" && !RunFact["reads"])
+            continue
+        id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
+        Value[run, id] = number($5)
+        Count[run, id] = number($6)
+    }
+    if (!id)
+        fail(RunFact[run, "label"] ": there is no whole dump and no region to compare, nor any reading")
 }
 
 function measure_id(item, phase, per) {
@@ -80,7 +90,7 @@ function rank_measures(order,    id, run, key) {
         key[id] = 0
         for (run = 2; run <= Runs; run++)
             key[id] = min(key[id], -abs(Measure[id, "per"] == "dump" ? difference(run, id) : impact(run, id)))
-        if (Measure[id, "phase"] == "output")
+        if (Measure[id, "item"] == RUN && Measure[id, "phase"] ~ /^(output|read)$/)
             key[id] = -1e300
     }
     sort_indexes(key, Measures, order)
@@ -90,19 +100,24 @@ function run_letter(run) {
     return Runs <= 26 ? substr("ABCDEFGHIJKLMNOPQRSTUVWXYZ", run, 1) : "#" run
 }
 
-function runs_table(    run) {
+function runs_table(    run, reading) {
+    reading = Measure[RUN, "read", "id"] + 0
     begin_table("runs", "Runs")
     column("", " ", "text")
     column("path", "run", "text")
     column("ranks", "ranks", "count")
     column("dumps", "dumps", "count")
     column("bytes_per_dump", "MB per dump", "bytes")
+    column("read_bytes", RunFact["reads"] ? "MB read" : "", "bytes")
+    column("read_mb_per_s", RunFact["reads"] ? "MB/s read" : "", "rate")
     for (run = 1; run <= Runs; run++) {
         cell(run_letter(run))
         cell(RunFact[run, "label"])
         cell(RunFact[run, "ranks"])
         cell(RunFact[run, "dumps"])
         cell(RunFact[run, "bytes"])
+        cell(RunFact[run, "read_bytes"])
+        cell(rate(RunFact[run, "read_bytes"], value_of(run, reading) + 0))
     }
     end_table()
 }
@@ -110,7 +125,8 @@ function runs_table(    run) {
 function measure_text(id,    item) {
     item = Measure[id, "item"]
     if (item == RUN)
-        return Measure[id, "phase"] == "output" ? "whole dump" : "all " Measure[id, "phase"]
+        return Measure[id, "phase"] == "output" ? "whole dump" : \
+               "all " (Measure[id, "phase"] == "read" ? "reading" : Measure[id, "phase"])
     return short_name(item) (Measure[id, "per"] == "dump" ? " " Measure[id, "phase"] : "")
 }
 
@@ -209,6 +225,6 @@ function check_threshold(    order, limit, i, id, run, slower, text) {
 function slowdown_floor(id,    whole) {
     if (Option["floor"] != "")
         return number(Option["floor"])
-    whole = Measure[id, "per"] == "dump" ? Measure[RUN, "output", "id"] : 0
+    whole = Measure[id, "per"] == "call" ? 0 : Measure[RUN, Measure[id, "per"] == "dump" ? "output" : "read", "id"] + 0
     return max(10, 0.01 * value_of(1, whole) * Count[1, whole])
 }

@@ -2,6 +2,7 @@
 #
 # Globals
 #   CsvText   text -> the same, escaped
+#   CsvFile   the latest file's "path", and its "text". There may be too many to keep them all
 
 function export_view(    type, i) {
     if (Format == "csv")
@@ -37,8 +38,14 @@ function csv_interval(phase,    item, part, bytes) {
           (part ~ /^[0-9]*$/ ? part : csv_string(part)) "," (phase ? PhaseName[phase] : "total") "," \
           epoch_text(Record["start"]) "," decimal(Record["end"] - Record["start"], 6) "," \
           (phase == FLUSH ? bytes : "") "," Record["thread"] "," \
-          (phase && Record["api"] != "" ? csv_text(Record["api"]) "," csv_text(Record["file"]) : ",") "," \
+          (phase && Record["api"] != "" ? csv_text(Record["api"]) "," csv_file(Record["file"]) : ",") "," \
           (phase == READ ? bytes : "") "," (phase ? decimal(Record["calls"]) : 1)
+}
+
+function csv_file(path) {
+    if (path "" != CsvFile["path"] "")
+        CsvFile["text"] = csv_string(CsvFile["path"] = path "")
+    return CsvFile["text"] ""
 }
 
 function csv_text(text) {

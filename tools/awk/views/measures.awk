@@ -2,6 +2,7 @@
 #
 # Measures are per dump or per call, so that runs of different lengths compare. A whole dump's is
 # wall-clock time, and the others are means over ranks. Dumps that failed or are unfinished never count.
+# Reading is per run, since a restart does not grow with its length.
 
 function measures(    source, item) {
     read_all()
@@ -10,10 +11,12 @@ function measures(    source, item) {
         warn(Option["title"] " has " counted(Job["failed"], "failed dump") "; only its whole dumps count")
     else if (Findings)
         warn(Option["title"] " is incomplete; only its whole dumps count")
-    print "run", SourceRanks[Main], decimal(Job["dumps"], 3), decimal(ratio(whole_bytes(), Job["dumps"]))
+    print "run", SourceRanks[Main], decimal(Job["dumps"], 3), decimal(ratio(whole_bytes(), Job["dumps"])),
+          decimal(Job["read_bytes"]), is_reading_notable()
     measure(RUN, "output", whole_ms(), Job["dumps"], "dump")
     if ((source = source_of_whole_dumps()) != "")
         measure_phases(source)
+    measure_reading()
     source = region_source()
     for (item = 1; item <= Items; item++)
         if (ItemKind[item] ~ TIMERS || ItemKind[item] == "note")
@@ -59,6 +62,13 @@ function measure_phases(source,    dumps, phase, item) {
             for (phase = SETUP; phase <= OTHER; phase++)
                 measure(item, PhaseName[phase], mean_ms(source, item, PhaseName[phase]),
                         min(dumps_with(source, item), dumps), "dump")
+}
+
+function measure_reading(    item) {
+    measure(RUN, "read", Job["read_ms"], Job["read_ms"] || Job["read_bytes"], "run")
+    for (item = 1; item <= Items; item++)
+        if (is_written(item))
+            measure(item, "read", mean_ms(Main, item, "read"), has_row(row_key(Main, item, "read")), "run")
 }
 
 # An item that is not in every dump is measured per dump that has it. A watched dataset may be set up

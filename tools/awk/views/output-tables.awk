@@ -55,22 +55,27 @@ function list_items(weight, table,    item, key, id, order, n, i) {
     return n - Sorted["more"]
 }
 
-function end_list(table) {
+function end_list(table, left_out) {
     end_table()
-    if (Sorted["more"])
-        print "  and " grouped(Sorted["more"]) " more: see --by " table
+    if (Sorted["more"] + left_out)
+        print "  and " grouped(Sorted["more"] + left_out) " more: see --by " table
 }
 
-function name_table(    weight, item, n, i, phase, row, read, reads) {
+# People get what was read in a table of its own. They need none that only repeats the table of files.
+function name_table(after_files,    weight, item, n, i, phase, row, files, others, reading) {
     for (item = 1; item <= Items; item++) {
-        if (!is_written(item))
+        if (!is_written(item) || !(row_calls(row_key(Main, item, "flush")) || item_ms(Main, item) ||
+                                   (Format != "text" && has_row(row_key(Main, item, "read")))))
             continue
-        reads += read = has_row(row_key(Main, item, "read"))
-        if (read || (has_row(row = row_key(Main, item, "flush")) && RowCalls[row]) || item_ms(Main, item))
-            weight[item] = item_ms(Main, item) + mean_ms(Main, item, "read")
+        weight[item] = item_ms(Main, item) + (Format == "text" ? 0 : mean_ms(Main, item, "read"))
+        files += ItemKind[item] == "file"
+        others += ItemKind[item] != "file"
     }
+    if (after_files && !others)
+        return
     n = list_items(weight, "name")
-    begin_table("names", "Time by field and species (UNIT" per_rank() ")")
+    reading = phase_ms(Main, "read") + 0
+    begin_table("names", "Time by " (files ? "name" : "field and species") " (UNIT" per_rank() ")")
     column("kind", "", "text")
     column("name", "name", "text")
     column("ms", "total", "ms")
@@ -80,8 +85,9 @@ function name_table(    weight, item, n, i, phase, row, read, reads) {
     column("bytes", "MB", "bytes")
     column("mb_per_s", "MB/s", "rate")
     column("api", "", "text")
-    column("read_ms", reads ? "read" : "", "ms")
-    column("read_bytes", reads ? "MB read" : "", "bytes")
+    column("read_ms", "", "ms")
+    column("read_bytes", "", "bytes")
+    column("read_mb_per_s", "", "rate")
     for (i = 1; i <= n; i++) {
         row = row_key(Main, item = Sorted[i], "flush")
         cell(ItemKind[item])
@@ -91,10 +97,11 @@ function name_table(    weight, item, n, i, phase, row, read, reads) {
             cell(mean_ms(Main, item, PhaseName[phase]))
         cell(row_calls(row))
         cell(row_bytes(row))
-        cell(rate(row_bytes(row), item_wall_ms(item)))
+        cell(item_rate(item))
         cell(item in ItemApi ? ItemApi[item] : "")
         cell(mean_ms(Main, item, "read"))
         cell(row_bytes(row_key(Main, item, "read")))
+        cell(item_read_rate(item, reading))
     }
     end_list("name")
 }
@@ -103,7 +110,7 @@ function name_table(    weight, item, n, i, phase, row, read, reads) {
 function short_name(item) {
     if (item == ITERATION)
         return "(iteration)"
-    if (ItemKind[item] ~ /^(field|dataset|region|note)$/ || ItemKind[item] == ItemName[item])
+    if (ItemKind[item] ~ /^(field|dataset|file|region|note)$/ || ItemKind[item] == ItemName[item])
         return ItemName[item]
     return ItemName[item] " (" ItemKind[item] ")"
 }
@@ -174,6 +181,7 @@ function iteration_table(    i, dump, label, several, marks) {
     phase_columns(Ranks)
     column("dumps", "", "count")
     column("failed", "", "count")
+    column("end_ms", "", "digits")
     for (i = 1; i <= JobDump["count"]; i++) {
         label = DumpIteration[dump = JobDump[i]]
         marks[dump_mark(dump)] = 1
@@ -185,6 +193,7 @@ function iteration_table(    i, dump, label, several, marks) {
         phase_cells(DumpMs[dump], DumpPhaseMs, dump, DumpBytes[dump] + 0)
         cell(dump_count(dump))
         cell(dump_fact(dump, "failed"))
+        cell(epoch_text(DumpEnd[dump]))
     }
     end_table()
     if (Format != "text")

@@ -1,4 +1,4 @@
-# The report: what was run, the whole job in a sentence, the findings, and the choice of tables.
+# The report: what was run, what the figures cover, the findings, and the choice of tables.
 
 function report(    order) {
     read_all()
@@ -27,62 +27,9 @@ function totals_text(    start) {
     if (Run["command"] != "" && (start != "" || Run["id"] != ""))
         paragraph("  ", (start == "" ? "Run " : "Started " shorten(printable(start), 40) \
                   (Run["id"] == "" ? "" : ", as run ")) shorten(printable(Run["id"] ""), 60) ".")
-    paragraph("  ", has_output() ? output_text() : no_output_text())
-    if (besides_text() != "")
-        paragraph("  ", besides_text())
+    headline()
     if (!is_unrecorded())
         paragraph("  ", coverage_text())
-}
-
-function output_text(    text) {
-    text = duration(Job["ms"]) " for " counted(Job["bytes"], "byte") " in " counted(Job["dumps"], "dump")
-    if (Job["failed"])
-        text = text (Job["unfinished"] ? ", " : " and ") grouped(Job["failed"]) " failed"
-    if (Job["unfinished"])
-        text = text " and " grouped(Job["unfinished"]) " unfinished"
-    if (rate(Job["bytes"], Job["ms"]) != "")
-        text = text ": " figure(rate(Job["bytes"], Job["ms"])) " MB/s"
-    if (output_share() != "")
-        text = text ", and " percent(output_share(), 1) " of the " duration(Job["run_ms"]) \
-               (Job["whole run"] ? " run" : " from first to last output")
-    return "Output took " text "."
-}
-
-function no_output_text() {
-    if (Filtered)
-        return "No dump passes the filters."
-    if (is_unrecorded())
-        return "No output was seen: nothing was recorded of this run" (Run["state"] == "running" ? " so far." : ".")
-    return "No output was seen" (covers_all() ? "" : " on the ranks that are covered") "."
-}
-
-function covers_all() {
-    return SourceRanks[Widest] >= Run["ranks"]
-}
-
-function output_share() {
-    return Job["run_ms"] ? Job["ms"] / Job["run_ms"] : ""
-}
-
-function besides_text(    text) {
-    if (Job["most_ms"] > 1.01 * Job["ms"])
-        text = " The ranks or threads made too many calls to line them all up, so the output may " \
-               "have taken up to " duration(Job["most_ms"]) "."
-    if (is_worth_telling(Job["background_ms"]))
-        text = text " Of the output, " duration(Job["background_ms"]) " was in the background: other " \
-               "threads wrote while the main one went on."
-    if (is_worth_telling(Job["program_ms"]))
-        text = text " The program spent another " duration(Job["program_ms"]) " on its own work while " \
-               "a dump's file was open."
-    if (Job["read_bytes"] || is_worth_telling(Job["read_ms"]))
-        text = text " Reading took " duration(Job["read_ms"]) " for " counted(Job["read_bytes"], "byte") \
-               ", and is counted apart."
-    return substr(text, 2)
-}
-
-# The JSON has what is less.
-function is_worth_telling(ms) {
-    return ms >= max(Job["ms"] / 100, 0.0005)
 }
 
 function coverage_text(    text) {
@@ -150,18 +97,15 @@ function totals_json() {
     member("program_ms", decimal(Job["program_ms"], 6))
     member("failed_dumps", decimal(Job["failed"]))
     member("command", data_value(Run["command"] "", "text"))
-}
-
-function no_findings_text() {
-    if (!has_output())
-        return "None, since no output was seen."
-    return "Nothing stands out" (covers_all() ? "" : " on the ranks that are covered") "."
+    member("stored_bytes", data_value(Job["stored_bytes"], "bytes"))
+    member("read_mb_per_s", data_value(rate(Job["read_bytes"], Job["read_ms"]), "rate"))
+    member("verdict", data_value(Findings ? "" : verdict_text(), "text"))
 }
 
 function findings_text(order,    i, f) {
     section("Findings")
     if (!Findings)
-        print "  " no_findings_text()
+        paragraph("  ", verdict_text())
     for (i = 1; i <= Findings && (i <= 8 || "finding" in By); i++) {
         f = order[i]
         print "  " i ". " styled("1;33", Finding[f, "id"]) (Finding[f, "ms"] ? ", " duration(Finding[f, "ms"]) : "")
@@ -195,12 +139,18 @@ function findings_table(order,    i, f) {
 }
 
 # Text has the usual tables unless others are asked for. JSON has both.
-function tables(    usual) {
+function tables(    usual, files) {
     usual = Format == "json" || Option["by"] == ""
     if ((usual && (has_output() || Format == "json")) || "phase" in By)
         phase_table()
+    if (Format == "json" || "api" in By)
+        api_table()
+    if (usual || "file" in By)
+        files = file_table()
     if (usual || "name" in By)
-        name_table()
+        name_table(files && Format == "text" && usual)
+    if (Format == "text" && ((usual && is_reading_notable()) || "name" in By))
+        read_table()
     if (usual || "spread" in By)
         spread_table()
     if ("iteration" in By)
@@ -229,7 +179,7 @@ function csv_table(order) {
     else if (Option["by"] != "")
         tables()
     else if (has_output() || Job["read_ms"] || Job["read_bytes"])
-        name_table()
+        name_table(0)
     else
         description_table()
 }

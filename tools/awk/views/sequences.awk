@@ -14,7 +14,8 @@
 #               (i, "iteration")
 #   Fork        (rank, what) -> how far it has "reached" along the reference, "at" which position it
 #               left that and the "label" of what it wrote instead, or a "gap"; of the first fork, its
-#               "at", the reference's "label" and a "text"; "unsure" if some writes cannot be compared
+#               "at", the reference's "label" and a "text"; "unsure" if some writes cannot be compared,
+#               and "plain" if some are not
 #   CLOSING, SOME_WRITE   labels. The second is of a fold that has lost the order, and fits any write
 
 function sequences_init() {
@@ -25,6 +26,9 @@ function sequences_init() {
 function follow_interval(thread, iteration, item, part, phase,    in_fold, label) {
     if (phase > CLOSE || iteration == "")
         return
+    # Ranks need not write plain files alike, and a trace does not say which calls of MPI-IO are collective.
+    if (Record["api"] ~ PLAIN_APIS || ItemKind[item] == "file")
+        return Fork["plain"] = 1
     in_fold = Record["fold"] && Record["fold"] == Leaf[thread, "fold"]
     if (!in_fold && (Record["fold"] || phase == FLUSH || phase == CLOSE))
         end_fold(thread)
@@ -75,7 +79,7 @@ function write_text(kind, name, part) {
     if (kind == "iteration" || kind == "")
         return ""
     return kind " " shorten(printable(name), 50) \
-           (part == "" ? "" : (kind == "species" ? ", slice " : ", component ") shorten(printable(part), 30))
+           (part == "" || kind == "file" ? "" : (kind == "species" ? ", slice " : ", component ") shorten(printable(part), 30))
 }
 
 # Iterations are kept beside the tree, or every dump would have a path of its own.
@@ -160,8 +164,11 @@ function fork(depth, mine, theirs) {
 }
 
 function agreement_text() {
+    if (Fork["plain"] && !(1 in Reference))
+        return ""
     return "The traced ranks' sequences of writes agree, as far as " \
-           (Fork["unsure"] ? "the traces tell." : "each has got.")
+           (Fork["unsure"] ? "the traces tell." : "each has got.") \
+           (Fork["plain"] ? " Plain files are not compared." : "")
 }
 
 function fork_text(    i, rank, label, list, labels, n, text) {

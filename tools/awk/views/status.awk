@@ -6,8 +6,8 @@
 #            "key". StateRank lists the States ranks of traces and logs. Of all: how many can be "seen",
 #            are "running", "moving" and "untraced", have a trace that is "ahead" of their node file, and how
 #            many "stalls" there were
-#   Last     of the rank being read: the "writes" that it has begun, and the fields of the open
-#            interval that tells most, with its "score"
+#   Last     of the rank being read: the "writes" that it has begun, its latest "dump", and the fields
+#            of the open interval that tells most, with its "score"
 #   Alike    (group, what) -> of ranks in the same place: the first "rank", their "list", the "least"
 #            and "most" time, how many were "logged"; there are "count", and AlikeSize has their sizes
 
@@ -16,6 +16,8 @@ function read_states(order,    type) {
     while ((type = next_for_view()) != "") {
         if (type == "interval" || type == "open-interval") {
             Last["writes"] += Record["phase"] == FLUSH ? Record["calls"] : 0
+            if (Record["iteration"] != "")
+                Last["dump"] = Record["iteration"]
             follow_interval(Record["thread"], Record["iteration"], Record["item"], Record["part"],
                             Record["phase"])
         }
@@ -61,8 +63,9 @@ function end_state(rank, ended,    item, phase, writes) {
         set_state(rank, "trace", PhaseName[phase], phase == OPEN ? "" : Last["iteration"], "file",
                   Last["file"], "", writes, ended ? "" : age_of(Last["start"]))
     else
-        set_state(rank, "trace", phase ? PhaseName[phase] : "unknown", Last["iteration"] "", ItemKind[item],
-                  ItemName[item], Last["part"] "", writes, ended || !phase ? "" : age_of(Last["start"]))
+        set_state(rank, "trace", phase ? PhaseName[phase] : "unknown",
+                  (phase == BETWEEN && Last["iteration"] == "" && UnderRun ? Last["dump"] : Last["iteration"]) "",
+                  ItemKind[item], ItemName[item], Last["part"] "", writes, ended || !phase ? "" : age_of(Last["start"]))
     State["running"] += !ended
     clear(Last)
 }
@@ -252,8 +255,10 @@ function status_text(order,    i, group, odd) {
         print ""
         paragraph("  ", fork_text() " Collective calls have to match on all ranks; after one " \
                   "that does not, a job may go on for a while before it hangs.")
-    } else if (Readable > 1)
-        print "\n  " agreement_text()
+    } else if (Readable > 1 && agreement_text() != "") {
+        print ""
+        paragraph("  ", agreement_text())
+    }
 }
 
 function is_moving() {

@@ -1,0 +1,160 @@
+# The report's first screen in words: what the job wrote and read, where that time went, and the verdict
+# on a run without findings.
+
+function headline(    reading) {
+    reading = is_reading_notable() ? reading_text() : ""
+    # A program that is there to read may still write a log.
+    if (reading != "" && !JobDump["count"] && Job["read_bytes"] >= Job["bytes"]) {
+        paragraph("  ", reading)
+        reading = ""
+    }
+    paragraph("  ", has_output() ? output_text() stored_text() : no_output_text())
+    if (reading != "")
+        paragraph("  ", reading " It is counted apart.")
+    paragraph("  ", layers_text())
+    paragraph("  ", substr(besides_text() apart_text(), 2))
+}
+
+function output_text(    text) {
+    text = duration(Job["ms"]) " for " counted(Job["bytes"], "byte") " in " \
+           (has_only_trifles() ? "no dump" : counted(Job["dumps"], "dump"))
+    if (Job["failed"])
+        text = text (Job["unfinished"] ? ", " : " and ") grouped(Job["failed"]) " failed"
+    if (Job["unfinished"])
+        text = text " and " grouped(Job["unfinished"]) " unfinished"
+    if (rate(Job["bytes"], Job["ms"]) != "")
+        text = text ": " figure(rate(Job["bytes"], Job["ms"])) " MB/s"
+    if (output_share() != "")
+        text = text ", and " percent(output_share(), 1) " of the " duration(Job["run_ms"]) \
+               (Job["whole run"] ? " run" : " from first to last output")
+    return "Output took " text "."
+}
+
+function has_only_trifles() {
+    return !JobDump["count"] && !Job["dumps"] && !Job["failed"] && (UnderRun || Operation["count"])
+}
+
+# Under one name, a library's cache may hold bytes back until another's call or the close.
+function stored_text() {
+    if (Job["stored_bytes"] == "" || Patterns || !(Job["bytes"] || Job["stored_bytes"]))
+        return ""
+    return " The file system got " (Job["stored_bytes"] == Job["bytes"] ? "the same bytes" : \
+                                    counted(Job["stored_bytes"], "byte")) "."
+}
+
+function no_output_text() {
+    if (Filtered)
+        return "No dump passes the filters."
+    if (is_unrecorded())
+        return "No output was seen: nothing was recorded of this run" (Run["state"] == "running" ? " so far." : ".")
+    return "No output was seen" covered_text() "."
+}
+
+function covered_text() {
+    return SourceRanks[Widest] >= Run["ranks"] ? "" : " on the ranks that are covered"
+}
+
+function output_share() {
+    return Job["run_ms"] ? Job["ms"] / Job["run_ms"] : ""
+}
+
+function reading_text(    text) {
+    text = "Reading took " duration(Job["read_ms"]) " for " counted(Job["read_bytes"], "byte")
+    if (rate(Job["read_bytes"], Job["read_ms"]) != "")
+        text = text ": " figure(rate(Job["read_bytes"], Job["read_ms"])) " MB/s"
+    if (Job["whole run"] && Job["run_ms"] >= Job["read_ms"])
+        text = text ", and " percent(Job["read_ms"], Job["run_ms"]) " of the " duration(Job["run_ms"]) " run"
+    return text "."
+}
+
+# The summary does not tell whether a call served output or reading, so the shares are of both. What the
+# calls leave of the phases is the program's: between the calls of a dump that it has named.
+function layers_text(    all, calls, i, api, told, text) {
+    calls = api_ms("")
+    if (!sees_file_system() || !(all = max(Summary["phases_ms"] * SourceRanks["summary"], calls)))
+        return ""
+    for (i = 1; i <= Operation["count"]; i++)
+        if ((api = Operation[i, "api"]) != "mpi" && api !~ PLAIN_APIS && !told[api]++)
+            text = text share_text(api_ms(api), all, api == "hdf5" ? "HDF5" : printable(api))
+    text = text share_text(api_ms("mpi"), all, "waiting in MPI") \
+           share_text(api_ms("mpi-io"), all, SourceRanks["summary"] > 1 ? "waiting in MPI-IO" : "MPI-IO") \
+           share_text(api_ms("stdio") + api_ms("posix"), all, "in the file system") \
+           share_text(all - calls, all, "in the program, outside any watched call")
+    return "Where the time" (has_output() && phase_ms("summary", "read") >= 0.05 * Summary["phases_ms"] ? \
+                             " of output and reading" : "") " went: " substr(text, 3) "."
+}
+
+function share_text(ms, all, where) {
+    return ms >= 0.005 * all ? ", " percent(ms, all) " " where : ""
+}
+
+function besides_text(    text) {
+    if (Job["most_ms"] > 1.01 * Job["ms"])
+        text = " The ranks or threads made too many calls to line them all up, so the output may " \
+               "have taken up to " duration(Job["most_ms"]) "."
+    if (is_worth_telling(Job["background_ms"]))
+        text = text " Of the output, " duration(Job["background_ms"]) " was in the background: other " \
+               "threads wrote while the main one went on."
+    if (is_worth_telling(Job["program_ms"]))
+        text = text " The program spent another " duration(Job["program_ms"]) " on its own work while " \
+               "a dump's file was open."
+    return text ""
+}
+
+# The JSON has what is less.
+function is_worth_telling(ms) {
+    return ms >= max(Job["ms"] / 100, 0.0005)
+}
+
+function apart_text(    i, text) {
+    for (i = 1; i <= Files["count"] && !Patterns; i++)
+        if (apart_ms(i) >= max(100, Job["run_ms"] / 10))
+            text = text " Apart from these figures, " apart_work(i) " took up to " duration(apart_ms(i)) \
+                   " of a rank's time in calls on " counted(file_fact(i, "files") + 0, "file") "."
+    return text ""
+}
+
+function apart_ms(i) {
+    return file_fact(i, "apart") ? max(file_figure(i, "output", "max_ms"), file_figure(i, "read", "max_ms")) : 0
+}
+
+function apart_work(i) {
+    return Files[i, "pattern"] == "(modules)" ? "loading the program's modules" : "writing the log " pattern_text(i)
+}
+
+function verdict_text(    large) {
+    if ((large = large_shares_text()) != "")
+        return "No fault was found" covered_text() ", but files take much of the run: " large "."
+    if (!has_output())
+        return is_reading_notable() ? "None: the job was only seen to read." : "None, since no output was seen."
+    if (has_only_trifles() && !Filtered)
+        return "None, since no dump was seen: only logs and other small output" \
+               (is_reading_notable() ? ", and reading." : ".")
+    return "Nothing stands out" covered_text() "."
+}
+
+function large_shares_text(    ms, what, n, i, sum, text) {
+    if (!Job["whole run"])
+        return ""
+    ms[++n] = Job["ms"]
+    what[n] = "output" mostly_text("output")
+    ms[++n] = Job["program_ms"]
+    what[n] = "the program's own work, such as formatting or gathering, while a dump's file is open"
+    ms[++n] = Job["read_ms"]
+    what[n] = "reading" mostly_text("read")
+    for (i = 1; i <= Files["count"] && !Patterns; i++) {
+        ms[++n] = apart_ms(i)
+        what[n] = apart_work(i)
+    }
+    for (i = 1; i <= n; i++)
+        if (ms[i] >= 0.05 * Job["run_ms"]) {
+            sum += ms[i]
+            text = text "; " percent(min(ms[i], Job["run_ms"]), Job["run_ms"]) " is " what[i]
+        }
+    return sum >= max(100, 0.25 * Job["run_ms"]) ? substr(text, 3) : ""
+}
+
+function mostly_text(use,    top) {
+    top = Patterns ? 0 : top_file(use, "ms")
+    return file_figure(top, use, "ms") > sum_files(use, "ms", 0) / 2 ? ", mostly of " pattern_text(top) : ""
+}
