@@ -152,11 +152,12 @@ lines() {
     job cheap 4 'file posix d# $k $(on 2 900000 100000); pause 500'
     is "but not where that costs nothing" "$(findings cheap)" none
 
-    quick='pause $(on 1 400 0); file $api d# $k 100000 $(on 1 10 410) 3; pause 100'
-    api=posix && job own 4 "$quick"
+    job own 4 'pause $(on 1 400 0); file posix d# $k 100000 $(on 1 10 410); pause 100'
     is "nobody is late for a file of their own" "$(findings own)" none
-    api=mpi-io && job shared 4 "$quick"
+    job shared 4 'pause $(on 1 400 0); file mpi-io d# $k 100000 $(on 1 10 410); pause 100'
     is "but may be for one of MPI-IO" "$(findings shared)" 'late-rank,1,d#'
+    job logging 4 'pause $(on 0 400 0); [ $rank != 0 ] || log 40 0; file mpi-io d# $k 100000 $(on 0 10 410); pause 100'
+    is "also if it logs a line on its way" "$(findings logging)" 'late-rank,0,d#'
     job closing 2 'file posix d# $k 100000 10 3 | sed "/Closing/s/^3/$(on 1 300 0) pause\\
 $(on 1 3 303)/"; pause 100'
     is "nor for closing one" "$(findings closing)" none

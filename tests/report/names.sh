@@ -21,7 +21,7 @@ columns() {
 is "the report's keys" "$(top_keys report --by iteration,rank,slice --mpi counts)" "$(xargs <<'END'
 format run source ranks traced_ranks summary_ranks dumps unfinished_dumps restarts dropped_events ms
 bytes mb_per_s run_ms output_share read_ms read_bytes background_ms program_ms failed_dumps command
-findings phases names spread iterations by_rank parts descriptions
+stored_bytes read_mb_per_s verdict findings phases apis files names spread iterations by_rank parts descriptions
 regions mpi mpi_by_rank gpu
 END
 )"
@@ -33,9 +33,13 @@ extremes=min_ms,min_rank,max_ms,max_rank
 phases=ms,open_ms,setup_ms,prepare_ms,flush_ms,other_ms,close_ms,bytes,mb_per_s
 columns id,rank,name,ms,phase,iteration,text,rank_list report --by finding
 columns phase,ms,share,$extremes report --by phase
-columns kind,name,ms,setup_ms,prepare_ms,flush_ms,other_ms,writes,bytes,mb_per_s,api,read_ms,read_bytes report --by name
+columns kind,name,ms,setup_ms,prepare_ms,flush_ms,other_ms,writes,bytes,mb_per_s,api,read_ms,read_bytes,read_mb_per_s \
+    report --by name
+columns api,op,calls,bytes,self_ms report --by api
+layout=stripe_count,stripe_size,collective_bytes,aggregators,hints
+columns pattern,files,file_system,ranks,ms,bytes,read_bytes,read_ms,$layout,mapped_bytes,apart report --by file
 columns kind,name,phase,mean_ms,$extremes report --by spread
-columns iteration,whole,start_ms,ranks,slowest_rank,$phases,dumps,failed report --by iteration
+columns iteration,whole,start_ms,ranks,slowest_rank,$phases,dumps,failed,end_ms report --by iteration
 columns rank,dumps,$phases report --by rank
 columns kind,name,part,prepare_ms,flush_ms,other_ms,writes,bytes report --by part
 columns description,calls,mean_ms,$extremes report --by description

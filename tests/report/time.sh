@@ -27,7 +27,7 @@ on_thread() {
 is "threads that overlap count once, and one dump" "$(members 'ms dumps background_ms' threads.txt)" "250 1 150"
 is "their phases add up to that" "$(table phase 1-3 threads.txt | tr ' ' '\n' | grep flush)" flush,250,1
 like "which is said" "$(iotimes report threads.txt | tr -s '\n ' ' ')" 'Threads overlapped, so a time by phase'
-like "background time is told" "$(iotimes report threads.txt | xargs)" '150 ms was in the background'
+like "background time is told" "$(words threads.txt)" '150 ms was in the background'
 echo '# main thread=1' >>threads.txt
 is "it is what the main thread did not do" "$(member background_ms threads.txt)" 50
 
@@ -112,8 +112,8 @@ is "its dumps need no traces" "$(table iteration 1,3,6,7 job/summary.csv)" \
 is "nor do these findings" "$(table finding 1,2,4 job/summary.csv)" "one-writer,0,1000 slow-iteration,,900"
 summary 0 1.5 | sed '/^mpi/s/0\.75/0.001/' >alone.csv
 is "one writer is no finding if the others did not wait" "$(findings alone.csv)" slow-iteration,,
-like "an upper bound that is far off is told" "$(iotimes report alone.csv | xargs)" 'may have taken up to 1.50 s'
-like "a trace without output is not called healthy" "$(iotimes report job/trace.3.txt | xargs)" \
+like "an upper bound that is far off is told" "$(words alone.csv)" 'may have taken up to 1.50 s'
+like "a trace without output is not called healthy" "$(words job/trace.3.txt)" \
     'No output was seen on the ranks that are covered.*Findings None, since no output was seen'
 printf '%s\n' '{"format": 1, "command": ["./a", "b c", "\u001b[2J\\", "]"], "start": "2024-05-23T14:03:04.135Z"}' >job/run.json
 is "the command stays text, above its start" "$(iotimes report job | sed 2q)" \

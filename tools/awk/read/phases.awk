@@ -29,7 +29,8 @@
 #   Thread, Threads      the current thread, and the set of those seen
 #   Mark                 (thread, what) -> what is seldom needed: "watched" if its piece is of calls,
 #                        the entry that is "unnamed", "failed", "gap" if it may be in an iteration
-#                        whose begin was lost, "no cells", and the "owner" of its span
+#                        whose begin was lost, "no cells", the "owner" of its span, and where to
+#                        count the "lead from": see settle_lead()
 #   Folding              while a fold's sum is read: its "calls", the "number" of the fold, "in turn",
 #                        and the "lead" of its span, which is the program's time between the calls
 #   DumpBegan            thread -> when its latest iteration began
@@ -410,8 +411,19 @@ function begin_item_rarely(now, item) {
     resume(SETUP)
 }
 
+# Leads tell who came late to where ranks meet. They do not meet in POSIX or stdio, so a line that one
+# of them logs on its way must not shorten its lead.
+function settle_lead() {
+    if ((Thread, "api") in Call && Call[Thread, "api"] ~ SYSTEM_APIS && (Thread, "lead from") in Mark)
+        FlushEnded = min(Mark[Thread, "lead from"], FlushEnded)
+    else
+        Mark[Thread, "lead from"] = FlushEnded
+}
+
 function begin_iteration(now, iteration) {
     end_interval(now, OPEN)
+    if (UnderRun)
+        settle_lead()
     if (Root || Detail)
         end_piece("unfinished")
     Open = 1
@@ -443,6 +455,8 @@ function end_iteration(now) {
     end_piece("whole")
     if (!Open)
         Mark[Thread, "gap"] = 0
+    if (UnderRun)
+        Mark[Thread, "lead from"] = FlushEnded
     Open = 0
     Item = ITERATION
 }
@@ -556,7 +570,7 @@ function abandon_thread(sure) {
     Open = 0
     Item = ITERATION
     Iteration = ""
-    FlushEnded = Since
+    Mark[Thread, "lead from"] = FlushEnded = Since
 }
 
 # Adds an interval of the subject that began earlier, and ended where the open one began.
