@@ -69,7 +69,7 @@ is "also for one name" "$(table api 1,5 --name E layers.csv)" "posix,680 mpi-io,
 is "what was stored stands beside what was handed over" "$(members 'bytes stored_bytes' layers.csv)" "40000000 48000000"
 text=$(words layers.csv)
 like "also on the first screen, with where the time went" "$text" \
-    'run\. The file system got 48,000,000 bytes\. Where the time went: 12% HDF5, 20% waiting in MPI-IO, 68% in the file system\. The summary'
+    'run\. The file system got 48,000,000 bytes\. Where the output time went: 12% HDF5, 20% waiting in MPI-IO, 68% in the file system\. The summary'
 like "a healthy run is called so" "$text" 'Findings Nothing stands out\.'
 like "its files are shown briefly" "$text" \
     'Output by file .* out_#.h5 3 lustre 4 1,000 40.0 out_#.h5: 8 stripes of 1,048,576 bytes; 40 MB in collective calls; aggregated by ranks 0,2,... \(40 in all\)\. and 1 more'
@@ -89,7 +89,7 @@ like "time in no watched call is the program's" "$(words prepared.csv)" \
     '6% HDF5, 10% waiting in MPI-IO, 34% in the file system, 50% in the program, outside any watched call'
 grep -v 'posix' layers | summary >hdf5-only.csv
 is "without POSIX, what was stored is not known" "$(member stored_bytes hdf5-only.csv) $(findings hdf5-only.csv)" "null none"
-unlike "nor where the time went" "$(words hdf5-only.csv)" 'Where the time|file system got'
+unlike "nor where the time went" "$(words hdf5-only.csv)" 'Where the|file system got'
 is "as in an earlier release's run" "$(member stored_bytes "$IOT_SRC/tests/report/format-3")" null
 like "a run without watched calls says so" "$(words --by api,file "$fixture")" 'No watched call was recorded.*No file was recorded'
 
@@ -129,6 +129,12 @@ is "the verdict says what a large share of the run is" "$(member verdict text.cs
 } | summary >restart.csv
 like "a run that is there to read begins with that" "$(words restart.csv)" \
     '^Output Reading took 600 ms for 90,000,000 bytes: 150 MB/s, and 60% of the 1 s run\. Output took 1 ms .*: 60% is reading, mostly of r.#\.'
+unlike "and has no tables of its log" "$(words restart.csv)" 'Time by|Output by'
+{ plain b posix 1 90000000 1 500 && job 1 1000 500 90000000 90000000 0 0.02 90000000; } | summary >copy.csv
+like "a copy inside the kernel gets no rate of reading" "$(member read_mb_per_s copy.csv) $(words copy.csv)" \
+    '^null .*Reading took 0.020 ms for 90,000,000 bytes: too quick'
+{ plain b posix 1 90000000 1 500 && job 1 1000 500 90000000 90000000 0 400 90000000 480; } | summary >dd.csv
+like "reading within a dump is not the program's work too" "$(member verdict dd.csv)" '50% is output.*; 10% is the program.*; 40% is reading'
 sed '/^files|(modules)|read/s/40$/4000/' layers | summary >modules.csv
 like "slow modules are told, and change no figure" "$(words modules.csv) $(member read_bytes modules.csv)" \
     "loading the program's modules took up to 4 s .* on 900 files.* 40% is loading the program's modules\\..* 0\$"

@@ -143,6 +143,11 @@ function is_reading_notable() {
            Job["read_ms"] >= max(50, 0.05 * max(Job["run_ms"], Job["ms"]))
 }
 
+# A program that is there to read may still write a log.
+function mainly_reads() {
+    return is_reading_notable() && !JobDump["count"] && Job["read_bytes"] >= Job["bytes"]
+}
+
 # The wall-clock time of one name is not recorded. It is taken as the name's share of the job's, so
 # that ranks which took turns do not count as having written together.
 function wall_share(row, ms, all_ms, wall_ms,    least) {
@@ -155,8 +160,13 @@ function item_rate(item,    row) {
     return rate(row_bytes(row), wall_share(row, item_ms(Main, item), output_ms(Main), Job["ms"]))
 }
 
+# No memory gives a rank 200 GB/s. Then the time is elsewhere: that of a copy inside the kernel is output.
+function read_rate(bytes, ms) {
+    return bytes < 2e8 * ms * max(SourceRanks[Main], 1) ? rate(bytes, ms) : ""
+}
+
 # `all_ms` is a rank's mean time in reading.
 function item_read_rate(item, all_ms,    row) {
     row = row_key(Main, item, "read")
-    return rate(row_bytes(row), wall_share(row, mean_ms(Main, item, "read"), all_ms, Job["read_ms"]))
+    return read_rate(row_bytes(row), wall_share(row, mean_ms(Main, item, "read"), all_ms, Job["read_ms"]))
 }

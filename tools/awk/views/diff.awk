@@ -2,8 +2,8 @@
 # process compares those.
 #
 # Globals
-#   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes" and
-#              "read_bytes" of each, and "reads" if any has read more than its settings
+#   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes",
+#              "read_bytes" and "read_rate" of each, and "reads" if any has read more than its settings
 #   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
 #              are Measures
 #   Value, Count   (run, measure) -> milliseconds per dump, run or call, and how many there were
@@ -40,7 +40,8 @@ function read_runs(    line) {
         RunFact[Runs, "dumps"] = number($3)
         RunFact[Runs, "bytes"] = number($4)
         RunFact[Runs, "read_bytes"] = number($5)
-        RunFact["reads"] += $6
+        RunFact[Runs, "read_rate"] = number($6) ? number($6) : ""
+        RunFact["reads"] += $7
     }
 }
 
@@ -100,8 +101,7 @@ function run_letter(run) {
     return Runs <= 26 ? substr("ABCDEFGHIJKLMNOPQRSTUVWXYZ", run, 1) : "#" run
 }
 
-function runs_table(    run, reading) {
-    reading = Measure[RUN, "read", "id"] + 0
+function runs_table(    run) {
     begin_table("runs", "Runs")
     column("", " ", "text")
     column("path", "run", "text")
@@ -117,7 +117,7 @@ function runs_table(    run, reading) {
         cell(RunFact[run, "dumps"])
         cell(RunFact[run, "bytes"])
         cell(RunFact[run, "read_bytes"])
-        cell(rate(RunFact[run, "read_bytes"], value_of(run, reading) + 0))
+        cell(RunFact[run, "read_rate"])
     }
     end_table()
 }

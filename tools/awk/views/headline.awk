@@ -1,16 +1,12 @@
 # The report's first screen in words: what the job wrote and read, where that time went, and the verdict
 # on a run without findings.
 
-function headline(    reading) {
-    reading = is_reading_notable() ? reading_text() : ""
-    # A program that is there to read may still write a log.
-    if (reading != "" && !JobDump["count"] && Job["read_bytes"] >= Job["bytes"]) {
-        paragraph("  ", reading)
-        reading = ""
-    }
+function headline() {
+    if (mainly_reads())
+        paragraph("  ", reading_text())
     paragraph("  ", has_output() ? output_text() stored_text() : no_output_text())
-    if (reading != "")
-        paragraph("  ", reading " It is counted apart.")
+    if (is_reading_notable() && !mainly_reads())
+        paragraph("  ", reading_text() " It is counted apart.")
     paragraph("  ", layers_text())
     paragraph("  ", substr(besides_text() apart_text(), 2))
 }
@@ -60,8 +56,10 @@ function output_share() {
 
 function reading_text(    text) {
     text = "Reading took " duration(Job["read_ms"]) " for " counted(Job["read_bytes"], "byte")
-    if (rate(Job["read_bytes"], Job["read_ms"]) != "")
-        text = text ": " figure(rate(Job["read_bytes"], Job["read_ms"])) " MB/s"
+    if (read_rate(Job["read_bytes"], Job["read_ms"]) != "")
+        text = text ": " figure(read_rate(Job["read_bytes"], Job["read_ms"])) " MB/s"
+    else if (Job["read_bytes"] && Job["read_ms"])
+        return text ": too quick to have moved them, as when the kernel copies a file."
     if (Job["whole run"] && Job["run_ms"] >= Job["read_ms"])
         text = text ", and " percent(Job["read_ms"], Job["run_ms"]) " of the " duration(Job["run_ms"]) " run"
     return text "."
@@ -69,7 +67,7 @@ function reading_text(    text) {
 
 # The summary does not tell whether a call served output or reading, so the shares are of both. What the
 # calls leave of the phases is the program's: between the calls of a dump that it has named.
-function layers_text(    all, calls, i, api, told, text) {
+function layers_text(    all, calls, i, api, told, text, reading) {
     calls = api_ms("")
     if (!sees_file_system() || !(all = max(Summary["phases_ms"] * SourceRanks["summary"], calls)))
         return ""
@@ -80,8 +78,9 @@ function layers_text(    all, calls, i, api, told, text) {
            share_text(api_ms("mpi-io"), all, SourceRanks["summary"] > 1 ? "waiting in MPI-IO" : "MPI-IO") \
            share_text(api_ms("stdio") + api_ms("posix"), all, "in the file system") \
            share_text(all - calls, all, "in the program, outside any watched call")
-    return "Where the time" (has_output() && phase_ms("summary", "read") >= 0.05 * Summary["phases_ms"] ? \
-                             " of output and reading" : "") " went: " substr(text, 3) "."
+    reading = ratio(phase_ms("summary", "read") + 0, Summary["phases_ms"])
+    return "Where the " (reading < 0.05 ? "output time" : reading > 0.95 ? "read time" : "time of output and reading") \
+           " went: " substr(text, 3) "."
 }
 
 function share_text(ms, all, where) {
@@ -128,8 +127,8 @@ function verdict_text(    large) {
     if (!has_output())
         return is_reading_notable() ? "None: the job was only seen to read." : "None, since no output was seen."
     if (has_only_trifles() && !Filtered)
-        return "None, since no dump was seen: only logs and other small output" \
-               (is_reading_notable() ? ", and reading." : ".")
+        return is_reading_notable() ? "None: the job was only seen to read, and to write logs or other small output." : \
+               "None, since no dump was seen: only logs or other small output."
     return "Nothing stands out" covered_text() "."
 }
 
@@ -138,7 +137,8 @@ function large_shares_text(    ms, what, n, i, sum, text) {
         return ""
     ms[++n] = Job["ms"]
     what[n] = "output" mostly_text("output")
-    ms[++n] = Job["program_ms"]
+    # A program that reads while its dump's file is open has that time in both.
+    ms[++n] = min(Job["program_ms"], Job["run_ms"] - Job["ms"] - Job["read_ms"])
     what[n] = "the program's own work, such as formatting or gathering, while a dump's file is open"
     ms[++n] = Job["read_ms"]
     what[n] = "reading" mostly_text("read")

@@ -12,7 +12,7 @@ function measures(    source, item) {
     else if (Findings)
         warn(Option["title"] " is incomplete; only its whole dumps count")
     print "run", SourceRanks[Main], decimal(Job["dumps"], 3), decimal(ratio(whole_bytes(), Job["dumps"])),
-          decimal(Job["read_bytes"]), is_reading_notable()
+          decimal(Job["read_bytes"]), decimal(read_rate(Job["read_bytes"], Job["read_ms"]) + 0, 4), is_reading_notable()
     measure(RUN, "output", whole_ms(), Job["dumps"], "dump")
     if ((source = source_of_whole_dumps()) != "")
         measure_phases(source)

@@ -128,7 +128,8 @@ function spread_table(    row, key, id, name, order, n, i, item, phase) {
             spread_row(RUN, "output")
         for (item = ITERATION; item <= Items; item++)
             for (phase = OPEN; phase <= CLOSE && (has_phases(item)); phase++)
-                if (has_row(row = row_key(Widest, item, PhaseName[phase])) && RowMax[row] > 0) {
+                if (has_row(row = row_key(Widest, item, PhaseName[phase])) && RowMax[row] > 0 &&
+                    (RowRanks[row] > 1 || Format != "text" || "spread" in By)) {
                     key[++n] = rounded(RowMin[row] - RowMax[row])
                     id[n] = item
                     name[n] = PhaseName[phase]

@@ -98,7 +98,7 @@ function totals_json() {
     member("failed_dumps", decimal(Job["failed"]))
     member("command", data_value(Run["command"] "", "text"))
     member("stored_bytes", data_value(Job["stored_bytes"], "bytes"))
-    member("read_mb_per_s", data_value(rate(Job["read_bytes"], Job["read_ms"]), "rate"))
+    member("read_mb_per_s", data_value(read_rate(Job["read_bytes"], Job["read_ms"]), "rate"))
     member("verdict", data_value(Findings ? "" : verdict_text(), "text"))
 }
 
@@ -139,19 +139,20 @@ function findings_table(order,    i, f) {
 }
 
 # Text has the usual tables unless others are asked for. JSON has both.
-function tables(    usual, files) {
+function tables(    usual, output, files) {
     usual = Format == "json" || Option["by"] == ""
-    if ((usual && (has_output() || Format == "json")) || "phase" in By)
+    output = Format == "json" || (usual && has_output() && !(mainly_reads() && Job["ms"] < Job["read_ms"] / 2))
+    if (output || "phase" in By)
         phase_table()
     if (Format == "json" || "api" in By)
         api_table()
-    if (usual || "file" in By)
+    if (output || (usual && sum_files("mapped", "bytes", 0)) || "file" in By)
         files = file_table()
-    if (usual || "name" in By)
+    if (output || "name" in By)
         name_table(files && Format == "text" && usual)
     if (Format == "text" && ((usual && is_reading_notable()) || "name" in By))
         read_table()
-    if (usual || "spread" in By)
+    if (output || "spread" in By)
         spread_table()
     if ("iteration" in By)
         iteration_table()
