@@ -177,6 +177,16 @@ like "status does not compare the ranks' plain writes" "$(iotimes status --forma
 unlike "nor say that they agree" "$(answer iotimes status logged)" agree
 sed '$d' run.txt >killed.txt
 like "a log does not make it forget the latest dump" "$(iotimes status killed.txt)" 'since writing iteration 2'
+mkdir hung
+for rank in 0 1 2 3; do
+    {
+        file mpi-io d# 0 100000 && file mpi-io d# 1 100000
+        [ $rank != 0 ] || file stdio thermo.txt 0 80
+        [ $rank != 2 ] || { in_round mpi-io d# 2 && echo '0 Opening file d2'; }
+    } | trace $rank 4 | sed '$d' >hung/trace.$rank.txt
+done
+like "nor does it set a rank apart" "$(iotimes status hung | tr -s '\n ' ' ')" \
+    'rank 2 <- the odd one out .* ranks 0-1,3 \(3\) in the program, for [^;]*; 2 to 3 writes begun'
 { in_round posix 'o#' 4 && printf '%s\n' '0 Begin write file o#' '0 >Component 0 flush: 5000 bytes'; } | trace | sed '$d' >stuck.txt
 like "an open write names its file" "$(iotimes status stuck.txt)" 'in flush of file o#, iteration 4'
 
@@ -213,7 +223,7 @@ views() {
         iotimes export "$each"
     done
     iotimes diff read.txt slow.txt run.txt
-    iotimes status logged
+    iotimes status --format json logged
 }
 views >expected 2>&1
 for awk in $(awks); do

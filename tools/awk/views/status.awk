@@ -4,18 +4,20 @@
 #   State    (rank, what) -> its "kind", "name", "part", "phase", "iteration", "writes", "ms" (for how
 #            long) and "source"; from a node file also its "mpi" call, whether it has "died", and its
 #            "key". StateRank lists the States ranks of traces and logs. Of all: how many can be "seen",
-#            are "running", "moving" and "untraced", have a trace that is "ahead" of their node file, and how
-#            many "stalls" there were
+#            are "running", "moving" and "untraced", have a trace that is "ahead" of their node file, how
+#            many "stalls" there were, and "plain" if any has written through POSIX or stdio
 #   Last     of the rank being read: the "writes" that it has begun, its latest "dump", and the fields
 #            of the open interval that tells most, with its "score"
 #   Alike    (group, what) -> of ranks in the same place: the first "rank", their "list", the "least"
-#            and "most" time, how many were "logged"; there are "count", and AlikeSize has their sizes
+#            and "most" time, the "least writes" and "most writes", how many were "logged", their
+#            "iteration", or "mixed"; there are "count", and AlikeSize has their sizes
 
 function read_states(order,    type) {
     sequences_init()
     while ((type = next_for_view()) != "") {
         if (type == "interval" || type == "open-interval") {
             Last["writes"] += Record["phase"] == FLUSH ? Record["calls"] : 0
+            State["plain"] += Record["phase"] == FLUSH && Record["api"] ~ SYSTEM_APIS
             if (Record["iteration"] != "")
                 Last["dump"] = Record["iteration"]
             follow_interval(Record["thread"], Record["iteration"], Record["item"], Record["part"],
@@ -178,11 +180,30 @@ function take_place(rank, known,    phase, ms, mpi, same) {
         if (!same)
             put_state(rank, "node", phase, Standing["iteration"], Standing["kind"] == "" ? "iteration" : Standing["kind"],
                       Standing["name"], Standing["part"], Standing["writes"], ms)
-        State[rank, "key"] = phase == "finished" ? phase : phase SUBSEP Standing["iteration"] SUBSEP Standing["kind"] \
-                             SUBSEP Standing["name"] SUBSEP Standing["part"] SUBSEP Standing["writes"]
+        State[rank, "key"] = phase == "finished" || is_unlike(phase) ? phase : phase SUBSEP Standing["iteration"] \
+                             SUBSEP Standing["kind"] SUBSEP Standing["name"] SUBSEP Standing["part"] \
+                             SUBSEP writes_key(Standing["writes"])
     }
     State[rank, "mpi"] = mpi
     State[rank, "died"] = Standing["state"] == "died" && (Nodes["job"] != "dead" || Nodes["deaths"] < Run["ranks"] / 2)
+}
+
+# A rank that writes a log, or writes for all, has more writes and other rounds than the rest, and is
+# none the odder for that.
+function has_plain_writes(    item) {
+    for (item = State["items"] + 1; item <= Items && !State["plain"]; item++)
+        State["plain"] = is_independent(item) && row_calls(row_key("summary", item, "flush"))
+    State["items"] = Items
+    return State["plain"] + 0
+}
+
+function writes_key(writes) {
+    return has_plain_writes() ? "" : decimal(writes)
+}
+
+# True where the ranks' iterations need not agree.
+function is_unlike(phase) {
+    return phase == "between" && has_plain_writes()
 }
 
 function forget_state(rank,    what, i) {
@@ -194,9 +215,9 @@ function forget_state(rank,    what, i) {
 # group is shown as its first traced rank. Returns the group.
 function add_to_group(rank,    key, group, where) {
     State["seen"]++
-    where = (rank, "key") in State && State[rank, "source"] == "node" ? "" : where_text(rank)
+    where = (rank, "key") in State && State[rank, "source"] == "node" ? "" : where_text(rank, is_unlike(State[rank, "phase"]))
     key = (rank, "key") in State ? State[rank, "key"] : \
-          State[rank, "phase"] == "finished" ? "finished" : where SUBSEP decimal(State[rank, "writes"])
+          State[rank, "phase"] == "finished" ? "finished" : where SUBSEP writes_key(State[rank, "writes"] + 0)
     key = key SUBSEP State[rank, "mpi"] SUBSEP (State[rank, "died"] + 0)
     if (where != "" && (key, "where") in Alike && Alike[key, "where"] != where)
         key = key SUBSEP where
@@ -210,6 +231,7 @@ function add_to_group(rank,    key, group, where) {
         Alike[Alike[key, "id"], "rank"] = rank
     }
     AlikeSize[group = Alike[key, "id"]]++
+    add_progress(group, State[rank, "writes"], State[rank, "iteration"] "")
     Alike[group, "list"] = with_rank(Alike[group, "list"] "", rank)
     Alike[group, "logged"] += State[rank, "source"] == "log"
     if (State[rank, "ms"] == "")
@@ -219,7 +241,23 @@ function add_to_group(rank,    key, group, where) {
     return group
 }
 
-function where_text(rank,    phase, what, iteration) {
+function add_progress(group, writes, iteration,    first) {
+    first = AlikeSize[group] == 1
+    Alike[group, "least writes"] = first ? writes : min(Alike[group, "least writes"], writes)
+    Alike[group, "most writes"] = first ? writes : max(Alike[group, "most writes"], writes)
+    Alike[group, "iteration"] = first || iteration == Alike[group, "iteration"] ? iteration : "mixed"
+}
+
+function is_mixed(group) {
+    return Alike[group, "iteration"] == "mixed" && is_unlike(State[Alike[group, "rank"], "phase"])
+}
+
+function writes_text(group) {
+    return "; " (Alike[group, "least writes"] == Alike[group, "most writes"] ? "" : \
+                 grouped(Alike[group, "least writes"]) " to ") counted(Alike[group, "most writes"], "write") " begun"
+}
+
+function where_text(rank, vague,    phase, what, iteration) {
     phase = State[rank, "phase"]
     iteration = State[rank, "iteration"]
     if (phase == "finished")
@@ -231,8 +269,8 @@ function where_text(rank,    phase, what, iteration) {
     if (phase == "unknown")
         return "in no known phase"
     if (phase == "between")
-        return "in the program, " \
-               (iteration == "" ? "before any dump" : "since writing iteration " iteration)
+        return "in the program" \
+               (vague ? "" : iteration == "" ? ", before any dump" : ", since writing iteration " iteration)
     what = write_text(State[rank, "kind"], State[rank, "name"], State[rank, "part"])
     return "in " phase (what == "" ? "" : " of " what) (iteration == "" ? "" : ", iteration " iteration)
 }
@@ -246,10 +284,9 @@ function status_text(order,    i, group, odd) {
         print "\n  " styled(odd ? "1;33" : 1, ranks_text(Alike[group, "list"])) \
               (AlikeSize[group] > 1 ? " (" grouped(AlikeSize[group]) ")" : "") \
               (odd ? "  <- the odd one out" : "")
-        paragraph("    ", (State[Alike[group, "rank"], "died"] ? "died " : "") where_text(Alike[group, "rank"]) \
-                  mpi_text(Alike[group, "rank"]) group_time_text(group) \
-                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : \
-                   "; " counted(State[Alike[group, "rank"], "writes"], "write") " begun"))
+        paragraph("    ", (State[Alike[group, "rank"], "died"] ? "died " : "") \
+                  where_text(Alike[group, "rank"], is_mixed(group)) mpi_text(Alike[group, "rank"]) group_time_text(group) \
+                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : writes_text(group)))
     }
     if (fork_text() != "") {
         print ""
@@ -334,12 +371,12 @@ function status_table(order,    i, group, rank) {
         rank = Alike[group = order[i], "rank"]
         cell(Alike[group, "list"])
         cell(AlikeSize[group])
-        cell(State[rank, "iteration"])
+        cell(is_mixed(group) ? "" : State[rank, "iteration"])
         cell(State[rank, "kind"])
         cell(State[rank, "name"])
         cell(State[rank, "part"])
         cell(State[rank, "phase"])
-        cell(State[rank, "writes"])
+        cell(has_plain_writes() ? Alike[group, "least writes"] : State[rank, "writes"])
         cell(Alike[group, "least"])
         cell(Alike[group, "most"])
         cell(State[rank, "mpi"] "")
