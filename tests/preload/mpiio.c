@@ -123,7 +123,8 @@ static void short_reads(void)
     TRY(MPI_File_close(&file));
 }
 
-/* Ends two requests behind a null one, in the way with that number. */
+/* Ends two requests behind a null one, in the way with that number. MPICH's MPI_Testall breaks when
+ * it finds one of two finished, so it gets them in turn. */
 static void end_requests(int way, MPI_Request *requests, MPI_Status *statuses)
 {
     int places[3];
@@ -136,7 +137,7 @@ static void end_requests(int way, MPI_Request *requests, MPI_Status *statuses)
             : way == 2 ? MPI_Waitany(3, requests, places, status)
             : way == 3 ? MPI_Waitsome(3, requests, &done, places, statuses)
             : way == 4 ? MPI_Test(one, &done, status)
-            : way == 5 ? MPI_Testall(3, requests, &done, statuses)
+            : way == 5 ? MPI_Testall((int)(one - requests) + 1, requests, &done, statuses)
             : way == 6 ? MPI_Testany(3, requests, places, &done, status)
                        : MPI_Testsome(3, requests, &done, places, statuses));
     }
@@ -190,12 +191,13 @@ static void polls(void)
 }
 /* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
-/* Three dumps, in which the ranks' numbers alternate. */
+/* Three dumps, in which the ranks' numbers alternate. The arguments are how many ranks are to
+ * aggregate, and perhaps a prefix for the paths. */
 static void dumps(void)
 {
     MPI_Info info;
     MPI_Info_create(&info);
-    MPI_Info_set(info, "cb_nodes", "2");
+    MPI_Info_set(info, "cb_nodes", names[0]);
     MPI_Info_set(info, "cb_buffer_size", "1048576");
     MPI_Info_set(info, "romio_cb_read", "nonsense");
     MPI_Info_set(info, "striping_factor", "4");
@@ -208,7 +210,7 @@ static void dumps(void)
     for (int step = 0; step < 3; step++) {
         char path[64];
         MPI_File file;
-        (void)snprintf(path, sizeof path, "%sdump.%d.bin", names[0] ? names[0] : "", 10 * step);
+        (void)snprintf(path, sizeof path, "%sdump.%d.bin", names[1] ? names[1] : "", 10 * step);
         TRY(MPI_File_open(MPI_COMM_WORLD, path, OUTPUT, info, &file));
         MPI_Info later;
         MPI_Info_create(&later);

@@ -55,6 +55,7 @@ check_forms() {
     is "$io: each write has its file and bytes" "$(rows file flush)" "$(each '2 40000' $alone $shared)"
     is "$io: and so has each read" "$(rows file read)" "$(each '2 40000' $alone $shared)"
     is "$io: the collective forms are told apart" "$(rows files collective)" "$(each '4 80000' $shared)"
+    is "$io: a rank that stores its own is no aggregator" "$(told) $(grep -c '^files,ordered.bin,.*aggregators' $latest/summary.csv)" "0 0"
 
     job short
     is "$io: a read ends with its file" "$(told) $(rows file read)" "0 short.bin 4 2008"
@@ -68,9 +69,12 @@ check_forms() {
 }
 
 check_dumps() {
-    prefix=ufs:
-    [ "$io" != ompio ] || prefix=
-    job dumps $prefix
+    # ROMIO grants one aggregator for each node. OMPIO's own choice for two ranks aggregates nothing.
+    if [ "$io" = ompio ]; then
+        OMPI_MCA_fcoll=vulcan job dumps 1
+    else
+        job dumps 2 ufs:
+    fi
     is "$io: each file is a dump" "$(told) $(dumps bytes)" "0 40000,40000,40000"
     is "$io: what was stored is what was written" "$(total 'api,dump.#.bin,posix write' bytes)" 120000
     is "$io: each call is one layer" "$(layers 'dump.#.bin')" \
@@ -144,12 +148,15 @@ check() {
 
 program=$programs/mpiio
 fortran=$programs/mpiio-fortran
-check "$IOT_MPI_FAMILY"
+case $IOT_MPI_FAMILY in
+mpich | openmpi) check "$IOT_MPI_FAMILY" ;;
+*) skip_all "needs MPICH or Open MPI" ;;
+esac
 
 job uncounted
 is "MPI_Pcontrol stops MPI time, and not the file's" \
     "$(told) $(total mpi,file,total calls) $(rows file flush)" "0 4 quiet.bin 2 40000"
-traced_job 2 --apis posix "$program" dumps
+traced_job 2 --apis posix "$program" dumps 1
 is "without mpi-io among the APIs, POSIX has the bytes and MPI its time" \
     "$(told) $(total 'file,dump.#.bin,flush' bytes) $(total mpi,file,total calls) $(grep -c ',mpi-io ' $latest/summary.csv)" \
     "0 120000 31 0"
