@@ -95,6 +95,9 @@ bool iot_mpi_type_is_sound(uintptr_t type)
 
 uint64_t iot_mpi_type_bytes(struct iot_caller *caller, uintptr_t type, int64_t count)
 {
+    if (count > 0 &&
+        (iot_mpi_abi.handles.size == sizeof(int) ? (uint32_t)type : type) == iot_mpi_abi.byte)
+        return (uint64_t)count;
     int64_t size = 0;
     int64_t bytes = 0;
     if (count <= 0 || IOT_MPI_ASK(caller, PMPI_Type_size_x, uintptr_t, int64_t *)(type, &size) ||
@@ -105,6 +108,9 @@ uint64_t iot_mpi_type_bytes(struct iot_caller *caller, uintptr_t type, int64_t c
 
 uint64_t iot_mpi_status_bytes(struct iot_caller *caller, uintptr_t status, uint64_t expected)
 {
+    /* Every write comes here under Open MPI, whose status ends in the bytes. */
+    if (status && iot_mpi_abi.open_mpi)
+        return iot_min(*(const size_t *)(status + 4 * sizeof(int)), expected);
     int64_t bytes = -1;
     if (!status || !expected ||
         IOT_MPI_ASK(caller, PMPI_Get_elements_x, uintptr_t, uintptr_t,

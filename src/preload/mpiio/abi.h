@@ -16,7 +16,7 @@ struct iot_mpi_abi {
 
 /* Room for a status. */
 struct iot_mpi_status {
-    uint64_t words[8];
+    uint64_t words[4];
 };
 
 /* Constant once iot_mpi_abi_learn() has given true. */
