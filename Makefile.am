@@ -61,6 +61,7 @@ include tests/tidy.mk
 
 # Tests start in this order, so that no long one is left to run alone at the end.
 include tests/build.mk
+include tests/files.mk
 include tests/report.mk
 include tests/core.mk
 include tests/faults.mk

@@ -10,6 +10,7 @@ debian_packages='
     mpich libmpich-dev libhdf5-mpich-dev openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
     libhdf5-dev hdf5-helpers hdf5-tools
     gawk mawk original-awk busybox chromium locales acl strace time python3-h5py python3-mpi4py
+    lammps libfuse3-dev fuse3 libjemalloc2 libpython3.11-testsuite
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user debootstrap'
 
 # environment NAME PACKAGE... makes a conda-forge environment, unless it is there.

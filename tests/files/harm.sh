@@ -1,0 +1,82 @@
+#!/bin/sh
+# The wrappers of libc only watch, whenever and from wherever they are called.
+# shellcheck source=tests/files/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+# as_held DESCRIPTION PROGRAM SCENARIO... checks each data file's bytes against its size.
+as_held() {
+    held_description=$1
+    shift
+    scenario "$@"
+    is "$held_description" "$(told) $(stored)" "0 $(sizes ./*.dat)"
+}
+
+# recovers DESCRIPTION SCENARIO expects the two files that it writes last as outermost calls.
+recovers() {
+    scenario harm "$2"
+    is "$1" "$(told) $(stored 'after.*') $(sums file 'after.*' flush calls bytes)" \
+        "0 after.#.dat 200000 after.#.dat 2 200000"
+}
+
+afresh
+run "$programs/harm" results
+bare="$status $stdout $(cksum ./*.dat)"
+scenario harm results
+is "results, errno, descriptors' numbers and files are as without it" "$(told) $stdout $(cksum ./*.dat)" "$bare"
+like "in calls that fail" "$stdout" '^write\(reading, block, 1\) = -1, errno 9$'
+like "and in those that do not" "$stdout" '^write\(fd, block, BLOCK\) = 100000, errno 4242$'
+is "a call that fails has no bytes" "$(stored posix.dat)" "posix.dat 200002"
+
+as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
+if have thread_sanitizer; then
+    skip "calls may be left by siglongjmp or cancellation" "ThreadSanitizer loses its own state in such calls"
+else
+    recovers "after handlers have jumped out of writes, later files are whole" jumps
+    recovers "also after jumps out of many calls that wait" timeouts
+    recovers "and after threads were cancelled in them, which leave no stream locked" cancels
+fi
+
+as_held "what a vforked child does to its descriptors leaves its parent's alone" harm vforks
+
+scenario harm early
+is "calls work before any constructor, and what they open is followed" "$(told) $(stored 'early(_stream)?.dat' | sed 's|.*/||')" \
+    "0 $(sizes early.dat early_stream.dat)"
+is "a destructor's calls count too" "$(stored late.dat) $(size earliest.dat)" "late.dat 100000 100000"
+
+if have thread_sanitizer; then
+    skip "a close may race with writes" "ThreadSanitizer reports the program's own race"
+else
+    recovers "a close may race with writes" races
+    is "all of whose bytes go to the program's files" "$(size left.dat right.dat)" "$stdout"
+    below "and none is counted twice" "$(sum api '(left|right).dat' 'posix write' bytes)" $((stdout + 1))
+fi
+
+if have sanitizer; then
+    skip "other allocators and tools, and the use of memory" "a sanitizer has its own allocator and wrappers"
+    done_testing
+    exit
+fi
+
+scenario frugal transfers
+is "reads and writes take no lock and call no allocator, from the first one on" \
+    "$(told)$stderr $(stored) $(loaded)" "0 data.dat 10990000 data.dat 10990000"
+
+afresh
+$IOT_CC -D_GNU_SOURCE -U_FORTIFY_SOURCE -shared -fPIC -o ../tool.so "$sources/tool.c" -ldl
+LD_PRELOAD=$IOT_SCRATCH/tool.so traced "$programs/descriptors" both-apis
+is "another preloaded tool gets every call once" "$(told) $(xargs <tool.log)" "0 open write fopen fwrite"
+is "and its own calls leave the program's as they are" "$(stored | xargs) $(dumps bytes | tr , '\n' | awk '{ n += $1 } END { print n }')" \
+    "posix.dat 100000 stdio.dat 100000 200000"
+
+if LD_PRELOAD=libjemalloc.so.2 cat /proc/self/maps 2>/dev/null | grep -q libjemalloc; then
+    # It reads files of /proc and /sys while it starts, and holds its lock.
+    export LD_PRELOAD=libjemalloc.so.2 MALLOC_CONF=background_thread:true
+    as_held "under jemalloc, signal handlers may write" harm storm
+    as_held "and so may threads and forked children" stdio threads fork-buffers
+    scenario harm early
+    is "and the earliest calls work" "$(told) $(size earliest.dat) $(stored late.dat)" "0 100000 late.dat 100000"
+    unset LD_PRELOAD MALLOC_CONF
+else
+    skip "programs run under jemalloc" "needs jemalloc"
+fi
+done_testing
