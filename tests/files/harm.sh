@@ -68,7 +68,7 @@ is "another preloaded tool gets every call once" "$(told) $(xargs <tool.log)" "0
 is "and its own calls leave the program's as they are" "$(stored | xargs) $(dumps bytes | tr , '\n' | awk '{ n += $1 } END { print n }')" \
     "posix.dat 100000 stdio.dat 100000 200000"
 
-if LD_PRELOAD=libjemalloc.so.2 cat /proc/self/maps 2>/dev/null | grep -q libjemalloc; then
+if LD_PRELOAD=libjemalloc.so.2 grep -q libjemalloc /proc/self/maps 2>/dev/null; then
     # It reads files of /proc and /sys while it starts, and holds its lock.
     export LD_PRELOAD=libjemalloc.so.2 MALLOC_CONF=background_thread:true
     as_held "under jemalloc, signal handlers may write" harm storm

@@ -37,10 +37,12 @@ sum() {
 }
 
 # stored [NAME] and loaded [NAME] print the bytes that went to and came from the file system.
+# shellcheck disable=SC2120
 stored() {
     sums api "${1:-.*[.]dat}" '(posix|stdio) write' bytes | grep -v ' 0$'
 }
 
+# shellcheck disable=SC2120
 loaded() {
     sums api "${1:-.*[.]dat}" '(posix|stdio) read' bytes | grep -v ' 0$'
 }
