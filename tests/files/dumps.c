@@ -131,7 +131,8 @@ static void restart(void)
 
 static void missing_folder(void)
 {
-    save("out.dat", BLOCK);
+    numbered();
+    pause_ms(COMPUTING_MS);
     REQUIRE(!fopen("absent/state.1.dat", "w"));
 }
 

@@ -40,7 +40,7 @@ is "also in the report" "$(figure read_bytes) $(figure bytes) $(figure stored_by
 
 scenario dumps missing-folder
 is "a file that cannot be created is a failed dump" \
-    "$(told) $(total job,,output calls) $(total job,,failed calls) $(findings | grep -x failed)" "0 1 1 failed"
+    "$(told) $(total job,,output calls) $(total job,,failed calls) $(findings | grep -x failed)" "0 4 1 failed"
 scenario dumps searches
 is "one that is only looked for, or is there already, is none" \
     "$(told) $(total job,,output calls) $(total job,,failed calls count)" "0 1 0 0"

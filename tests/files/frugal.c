@@ -84,8 +84,8 @@ static long peak_kib(void)
     return usage.ru_maxrss;
 }
 
-/* Writes 10 bytes to THOUSANDS times 1,000 paths, whose folders are links to this one. Prints how
- * many KiB the process has grown by after the first 30,000. */
+/* Writes 10 bytes to THOUSANDS times 1,000 paths, whose folders are links to this one. After the
+ * first 30,000 the process may hardly grow. */
 static void many_files(char zero)
 {
     const char *setting = getenv("THOUSANDS");
@@ -105,7 +105,7 @@ static void many_files(char zero)
         if (i < 30)
             settled = peak_kib();
     }
-    printf("%ld\n", peak_kib() - settled);
+    REQUIRE(peak_kib() - settled < 8192);
 }
 
 static void numbered_files(void)

@@ -1,6 +1,7 @@
 /* Calls at the worst moments, and calls whose every result is printed. */
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -8,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/sendfile.h>
@@ -16,7 +18,6 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "core/base.h"
 #include "scenario.h"
 
 enum { UNTOUCHED = 4242, CLOSED = 999, PIECE = 100, SIGNALS = 3000 };
@@ -63,18 +64,6 @@ static void posix_results(void)
     SHOW(write(reading, block, 1));
     SHOW(mmap(NULL, 1, PROT_WRITE, MAP_SHARED, reading, 0) == MAP_FAILED);
     SHOW(close(reading));
-#if !IOT_SANITIZED
-    void *forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    SHOW(write(fd, forbidden, 1));
-    SHOW(writev(fd, forbidden, 1));
-    SHOW(preadv(fd, forbidden, 1, 0));
-    SHOW(fcntl(fd, F_SETLK, forbidden));
-    SHOW(open(forbidden, O_RDONLY));
-    SHOW(open(forbidden, O_WRONLY | O_CREAT, 0600));
-    SHOW(stat(forbidden, &status));
-    SHOW(unlink(forbidden));
-    SHOW(rename(forbidden, "other"));
-#endif
     SHOW(fsync(fd));
     SHOW(close(fd));
     SHOW(close(fd));
@@ -138,6 +127,22 @@ static void results(void)
         stdio_results();
         pause_ms(50);
     }
+}
+
+/* The kernel answers these with EFAULT. */
+static void bad_pointers(void)
+{
+    int fd = create("posix.dat");
+    void *forbidden = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    SHOW(write(fd, forbidden, 1));
+    SHOW(writev(fd, forbidden, 1));
+    SHOW(preadv(fd, forbidden, 1, 0));
+    SHOW(fcntl(fd, F_SETLK, forbidden));
+    SHOW(open(forbidden, O_RDONLY));
+    SHOW(open(forbidden, O_WRONLY | O_CREAT, 0600));
+    SHOW(stat(forbidden, &(struct stat){0}));
+    SHOW(unlink(forbidden));
+    SHOW(rename(forbidden, "other"));
 }
 
 static void start_timer(void (*handler)(int), long microseconds)
@@ -304,7 +309,71 @@ static void *joined(pthread_t thread)
     return result;
 }
 
+static void *save_in_thread(void *path)
+{
+    save(path, BLOCK);
+    return NULL;
+}
+
+static void save_in_handler(int number)
+{
+    (void)number;
+    save("handler.dat", BLOCK);
+}
+
+/* As a crash handler writes its report: on SIGSTKSZ's classic 8 KiB, beyond the kernel's frame. */
+static void handler_stack(void)
+{
+    size_t page = (size_t)getpagesize();
+    stack_t stack = {.ss_size = getauxval(AT_MINSIGSTKSZ) + 8192};
+    char *memory = mmap(NULL, page + stack.ss_size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    stack.ss_sp = memory + page;
+    REQUIRE(mprotect(memory, page, PROT_NONE) == 0 && sigaltstack(&stack, NULL) == 0);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = save_in_handler, .sa_flags = SA_ONSTACK},
+              NULL);
+    REQUIRE(raise(SIGUSR1) == 0);
+}
+
+static void thread_stack(void)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    REQUIRE(pthread_attr_setstacksize(&attributes, (size_t)PTHREAD_STACK_MIN) == 0);
+    REQUIRE(pthread_create(&thread, &attributes, save_in_thread, "thread.dat") == 0);
+    joined(thread);
+}
+
 static atomic_int progress;
+
+static void *append_until_told(void *path)
+{
+    while (progress >= 0) {
+        int fd = append_to(path);
+        put(fd, PIECE);
+        REQUIRE(close(fd) == 0);
+    }
+    return NULL;
+}
+
+/* Each child is a copy of a process whose other threads are in the middle of their calls. */
+static void busy_forks(void)
+{
+    pthread_t threads[] = {start_thread(append_until_told, "left.dat"),
+                           start_thread(append_until_told, "right.dat")};
+    for (int i = 0; i < 30; i++) {
+        pid_t child = fork();
+        if (child == 0) {
+            put(append_to("children.dat"), BLOCK);
+            _exit(0);
+        }
+        reap(child);
+    }
+    progress = -1;
+    for (size_t i = 0; i < COUNT(threads); i++)
+        joined(threads[i]);
+}
 
 static void *write_for_ever(void *fd)
 {
@@ -384,7 +453,17 @@ static void races(void)
 }
 
 const struct scenario scenarios[] = {
-    {"results", results},   {"storm", storm},   {"jumps", jumps},
-    {"timeouts", timeouts}, {"vforks", vforks}, {"early", early},
-    {"cancels", cancels},   {"races", races},   {0},
+    {"results", results},
+    {"bad-pointers", bad_pointers},
+    {"storm", storm},
+    {"jumps", jumps},
+    {"timeouts", timeouts},
+    {"vforks", vforks},
+    {"early", early},
+    {"handler-stack", handler_stack},
+    {"thread-stack", thread_stack},
+    {"busy-forks", busy_forks},
+    {"cancels", cancels},
+    {"races", races},
+    {0},
 };

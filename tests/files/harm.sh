@@ -18,11 +18,17 @@ recovers() {
         "0 after.#.dat 200000 after.#.dat 2 200000"
 }
 
-afresh
-run "$programs/harm" results
-bare="$status $stdout $(cksum ./*.dat)"
-scenario harm results
-is "results, errno, descriptors' numbers and files are as without it" "$(told) $stdout $(cksum ./*.dat)" "$bare"
+# as_bare DESCRIPTION SCENARIO compares its status, output and files with those without iotimes.
+as_bare() {
+    afresh
+    run "$programs/harm" "$2"
+    { echo "0 $stdout" && cksum ./*.dat; } >../expected
+    scenario harm "$2"
+    { echo "$status $stdout" && cksum ./*.dat; } >../got
+    ok "$1" alike ../expected ../got
+}
+
+as_bare "results, errno, descriptors' numbers and files are as without it" results
 like "in calls that fail" "$stdout" '^write\(reading, block, 1\) = -1, errno 9$'
 like "and in those that do not" "$stdout" '^write\(fd, block, BLOCK\) = 100000, errno 4242$'
 is "a call that fails has no bytes" "$(stored posix.dat)" "posix.dat 200002"
@@ -44,18 +50,24 @@ is "calls work before any constructor, and what they open is followed" "$(told) 
 is "a destructor's calls count too" "$(stored late.dat) $(size earliest.dat)" "late.dat 100000 100000"
 
 if have thread_sanitizer; then
+    skip "a process may fork while its threads write" "ThreadSanitizer allows such a child no thread"
     skip "a close may race with writes" "ThreadSanitizer reports the program's own race"
 else
+    as_held "a process may fork while its threads write" harm busy-forks
     recovers "a close may race with writes" races
     is "all of whose bytes go to the program's files" "$(size left.dat right.dat)" "$stdout"
     below "and none is counted twice" "$(sum api '(left|right).dat' 'posix write' bytes)" $((stdout + 1))
 fi
 
 if have sanitizer; then
-    skip "other allocators and tools, and the use of memory" "a sanitizer has its own allocator and wrappers"
+    skip "bad pointers, small stacks, other allocators and other tools" "a sanitizer has its own say in these"
     done_testing
     exit
 fi
+
+as_bare "a bad pointer is an error, as without it, and no crash" bad-pointers
+as_held "a signal handler's small stack is enough for a process's first calls" harm handler-stack
+as_held "and so is the smallest of a thread" harm thread-stack
 
 scenario frugal transfers
 is "reads and writes take no lock and call no allocator, from the first one on" \

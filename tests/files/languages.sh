@@ -29,7 +29,7 @@ if have "$python" && ! have sanitizer; then
     as_strace "Python's files have strace's bytes" "$python" -B "$sources/objects.py"
     is "and the files'" "$(stored)" "$(sizes ./*.dat)"
     is "its modules are one row, apart from the job" \
-        "$(sums files '.*' apart calls) $(grep -Ec '^[a-z]*,[^,]*\.(py|pyc|so),' $latest/summary.csv)" "(modules) 0 0"
+        "$(sums files '[(].*' apart calls) $(grep -Ec '^[a-z]*,[^,]*\.(py|pyc|so),' $latest/summary.csv)" "(modules) 0 0"
     at_least "which has their bytes" "$(sum files '[(]modules[)]' read bytes)" 100000
     within "and the job has read only its data" "$(total job,,read bytes)" "$(size text.2.dat pickle.*)" 5
 else

@@ -6,15 +6,14 @@ have sanitizer && skip_all "a sanitizer's own memory grows"
 if [ -n "${IOT_LARGE-}" ]; then export THOUSANDS=1000; else export THOUSANDS=100; fi
 
 scenario frugal numbered-files
-is "$THOUSANDS,000 numbered files are one pattern" "$(told) $(sums files '.*dat' output bytes)" \
-    "0 #/#.dat ${THOUSANDS}0000"
+is "$THOUSANDS,000 numbered files are one pattern, and the process soon stops growing" \
+    "$(told)$stderr $(sums files '.*dat' output bytes)" "0 #/#.dat ${THOUSANDS}0000"
 within "which counts them" "$(sum files '.*dat' output count)" "${THOUSANDS}000" 5
-below "the process soon stops growing" "$stdout" 8192
 
 scenario frugal lettered-files
-is "as many patterns keep their bytes" "$(told) $(total job,,output bytes) $(sum files '.*dat|[(]other[)]' output bytes)" \
+is "so it does with as many patterns, which keep their bytes" \
+    "$(told)$stderr $(total job,,output bytes) $(sum files '.*dat|[(]other[)]' output bytes)" \
     "0 ${THOUSANDS}0000 ${THOUSANDS}0000"
 at_least "most of them as (other)" "$(sum files '[(]other[)]' output bytes)" "$((THOUSANDS * 9000))"
-below "the process soon stops growing, as before" "$stdout" 8192
 below "and the summary stays small" "$(size $latest/summary.csv)" 1000000
 done_testing

@@ -55,7 +55,7 @@ scenario posix locks
 is "every lock is one" "$(told) $(sums api "$data" 'posix lock' calls bytes)" "0 $(each '1 0')"
 scenario posix resizes
 is "truncating and allocating are timed, and move no bytes" \
-    "$(told) $(sums api "$data" 'posix (define|meta)' calls bytes)" "0 $(each '1 0')"
+    "$(told) $(sums api "$data" 'posix meta' calls bytes)" "0 $(each '1 0')"
 scenario posix names
 is "a call on a file's name counts for that file" "$(told) $(sums api "$data" 'posix meta' calls bytes)" \
     "0 $(each '1 0')"

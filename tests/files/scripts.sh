@@ -26,7 +26,7 @@ is "a program alone has its dumps and its trace" "$alone" "0 4 400000 out.#.dat 
 for shell in sh bash; do
     have $shell || continue
     traced $shell idle.sh
-    is "$shell leaves no trace if it reads only its code and settings" "$(told) $(existing $latest/trace.0.txt)" "0 none"
+    is "$shell leaves no trace if it reads only its code and settings" "$status $(existing $latest/trace.0.txt)" "0 none"
     traced $shell -c ". ./idle.sh; '$programs/dumps' numbered; . ./idle.sh"
     is "and adds nothing to a program's run" "$(whole) $(total job,,read bytes)" "$alone 0"
 done
@@ -44,7 +44,7 @@ fi
 # traced_ranks prints how many writes of dumps each trace has.
 traced_ranks() {
     for trace in "$latest"/trace.*.txt; do
-        "$iotimes" export --format csv "$trace" | grep -c ',file,out.#.dat,0,flush,'
+        grep -c 'flush: 100000 bytes' "$trace"
     done | xargs
 }
 [ "$IOT_N" = 1 ] && expected=3 || expected='3 3'

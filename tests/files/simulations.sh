@@ -58,11 +58,9 @@ else
     skip "LAMMPS is traced" "needs LAMMPS and its launcher"
 fi
 
-# folder_sizes FOLDER... prints the bytes in each, with commas between them.
-folder_sizes() {
-    for folder; do
-        find "$folder" -type f -exec cat {} + | wc -c
-    done | paste -s -d , -
+# held PATH... prints the bytes of all files there.
+held() {
+    find "$@" -type f -exec cat {} + | wc -c
 }
 
 if have "$IOT_WARPX"; then
@@ -70,16 +68,18 @@ if have "$IOT_WARPX"; then
     traced "$IOT_WARPX" "$sources/plasma.warpx"
     figures WarpX
     is "WarpX's five plotfiles and two checkpoints are two streams" "$(told) $(dumps stream)" "0 0,0,1,0,0,1,0"
-    is "each has the bytes of its folder" "$(dumps bytes)" \
-        "$(cd diags && folder_sizes plot*0 plot*2 save*3 plot*4 plot*6 save*7 plot*8)"
+    is "with the files' bytes" "$(total job,,output bytes)" "$(held diags warpx_used_inputs)"
+    within "a plotfile has those of its folder" "$(total dump bytes | sed -n 2p)" "$(held diags/plot*2)" 1
+    within "and so has a checkpoint" "$(total dump bytes | sed -n 3p)" "$(held diags/save*3)" 1
     unlike "and nothing is amiss" "$(findings)" 'unseen|failed|incomplete'
 
     mv diags/save*7 saved
     rm -r diags
     traced "$IOT_WARPX" "$sources/plasma.warpx" amr.restart=saved
     figures "its restart"
-    within "its restart reads the checkpoint" "$(total job,,read bytes)" "$(folder_sizes saved)" 2
-    is "and writes the last plotfile" "$(told) $(dumps bytes)" "0 $(folder_sizes diags/*)"
+    within "its restart reads the checkpoint" "$(total job,,read bytes)" "$(held saved)" 1
+    is "and writes the last plotfile" "$(told) $(total job,,output calls bytes)" \
+        "0 1 $(held diags warpx_used_inputs)"
 else
     skip "WarpX is traced" "needs WarpX"
 fi

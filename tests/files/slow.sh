@@ -55,7 +55,7 @@ slow_files posix open write read sync lock close truncate rename unlink
 for operation in open write read sync lock close; do
     delayed "a slow $operation is posix $operation" "mount/slow-$operation.dat" "posix $operation" 1
 done
-delayed "a slow truncate is posix define" mount/slow-truncate.dat 'posix define' 1
+delayed "a slow truncate is posix meta" mount/slow-truncate.dat 'posix meta' 1
 delayed "a slow rename is posix meta" mount/slow-rename.dat 'posix meta' 1
 delayed "and so is a slow unlink" mount/slow-unlink.dat 'posix meta' 1
 adds_up
@@ -79,9 +79,9 @@ delayed "the write inside fclose is a write" mount/slow-write.dat 'stdio write' 
 
 # fails DESCRIPTION SCENARIO FILE RESULTS expects the program to print the results, and one failed dump.
 fails() {
-    FILES="mount/good.dat mount/$3" traced "$programs/operations" "$2"
-    is "$1" "$status $(echo "$stdout" | tail -n 1) $(total job,,output calls bytes) $(total job,,failed calls)" \
-        "0 $4 1 100000 1"
+    FILES=mount/$3 traced "$programs/operations" "$2"
+    is "$1" "$status $stdout $(total job,,output calls bytes) $(total job,,failed calls)" \
+        "0 $4 0 0 1"
 }
 fails "a full disk fails the dump" regardless full.1.dat '-1 0'
 fails "so does a close that fails" regardless quota.1.dat '100000 -1'
@@ -134,7 +134,7 @@ if have hdf5; then
     traced "$programs/dataset" mount/plain-slow-write.h5
     delayed "beneath HDF5, a slow write is the file system's, under the dataset's name" /u 'posix write' 1
     adds_up
-    is "an HDF5 file has its layout too" "$(told) $(stripes mount/plain-slow-write.h#)" \
+    is "an HDF5 file has its layout too" "$(told) $(stripes mount/plain-slow-write.h5)" \
         "0 stripe_count=6 stripe_size=4194304"
     traced "$programs/dataset" mount/slow-open-slow-lock-slow-close.h5
     for operation in open lock close; do
