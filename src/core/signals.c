@@ -8,6 +8,8 @@
 /* Blocking one of these would kill the process without running the program's handler. */
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS};
 
+IOT_THREAD_LOCAL atomic_uint iot_busy;
+
 static atomic_bool end_in_handler;
 
 void iot_signals_hold(sigset_t *previous)

@@ -11,6 +11,24 @@
 /* Holds back, on this thread, every signal but those of a crash, until `previous` is restored. */
 void iot_signals_hold(sigset_t *previous);
 
+/* Not 0 while the thread changes its state. A signal handler's calls are then only counted. */
+extern IOT_HIDDEN IOT_THREAD_LOCAL atomic_uint iot_busy;
+
+/* These nest. True if the thread was busy already. */
+IOT_INLINE bool iot_busy_begin(void)
+{
+    unsigned before = IOT_GET(iot_busy);
+    IOT_SET(iot_busy, before + 1);
+    atomic_signal_fence(memory_order_seq_cst);
+    return before;
+}
+
+IOT_INLINE void iot_busy_end(void)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    IOT_SET(iot_busy, IOT_GET(iot_busy) - 1);
+}
+
 /* Static, and zeroed. */
 struct iot_once {
     pthread_once_t control;

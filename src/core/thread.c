@@ -16,7 +16,6 @@
 enum { FINISHED_KEPT = 64 };
 
 IOT_THREAD_LOCAL struct iot_thread *iot_self;
-IOT_THREAD_LOCAL atomic_uint iot_busy;
 
 static struct iot_thread *_Atomic threads;
 static unsigned finished_count;
@@ -59,10 +58,8 @@ static bool index_row(struct iot_thread *thread, size_t id)
 
 struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name)
 {
-    iot_busy_begin();
     struct iot_row *row =
         index_row(thread, name->id) ? new_row(thread, name, iot_kinds[name->kind].cells) : NULL;
-    iot_busy_end();
     if (!row) {
         iot_warn_memory("some totals are missing");
         return NULL;

@@ -9,6 +9,7 @@
 #include "core/mode.h"
 #include "core/names.h"
 #include "core/queue.h"
+#include "core/signals.h"
 
 /* A name's totals on one thread. Rows are never freed. */
 struct iot_row {
@@ -110,8 +111,8 @@ struct iot_repeat {
     struct iot_cell *layer;
 };
 
-/* What holds of the thread's latest watched call. The first three are what its lines have said: each
- * is a serial or hash, or 0. */
+/* What holds of the thread's latest watched call. The first three are what its lines have said:
+ * each is a serial or hash, or 0. */
 struct iot_context {
     uint64_t file;
     uint64_t round;
@@ -186,24 +187,6 @@ struct iot_thread {
 };
 
 extern IOT_HIDDEN IOT_THREAD_LOCAL struct iot_thread *iot_self;
-
-/* Not 0 while the thread changes its state. A signal handler's calls are then only counted. */
-extern IOT_HIDDEN IOT_THREAD_LOCAL atomic_uint iot_busy;
-
-/* These nest. True if the thread was busy already. */
-IOT_INLINE bool iot_busy_begin(void)
-{
-    unsigned before = IOT_GET(iot_busy);
-    IOT_SET(iot_busy, before + 1);
-    atomic_signal_fence(memory_order_seq_cst);
-    return before;
-}
-
-IOT_INLINE void iot_busy_end(void)
-{
-    atomic_signal_fence(memory_order_seq_cst);
-    IOT_SET(iot_busy, IOT_GET(iot_busy) - 1);
-}
 
 /* Every thread that has recorded, newest first. None is ever freed. */
 struct iot_thread *iot_threads(void);

@@ -16,22 +16,24 @@ static uint64_t bytes_each(const struct iot_dump *dump)
     return dump->bytes / iot_max(dump->count, 1);
 }
 
-/* Plain files hold all sorts of things beside dumps: settings, status lines, headers. */
+/* A plain file's writes are its buffer's, whatever it holds, so only a round's size tells. */
 static bool is_plain_trifle(const struct iot_dump *dump, uint64_t largest)
 {
+    uint64_t bytes = bytes_each(dump);
     bool has_own_file = dump->flags & IOT_DUMP_NUMBERED && (dump->closed || dump->held);
-    return dump->flags & IOT_DUMP_PLAIN &&
-           ((bytes_each(dump) < SMALL_WRITE && !has_own_file) ||
-            (bytes_each(dump) < SMALL_ROUND && bytes_each(dump) < largest / 100));
+    return (bytes < SMALL_WRITE && !has_own_file) ||
+           (bytes < SMALL_BUFFER && bytes < largest / 10) ||
+           (bytes < SMALL_ROUND && bytes < largest / 100);
 }
 
 static bool is_dump(const struct iot_dump *dump, uint64_t largest)
 {
     if (dump->flags & IOT_DUMP_NAMED || dump->failed)
         return dump->count;
-    uint64_t small = dump->flags & IOT_DUMP_PLAIN ? SMALL_BUFFER : SMALL_WRITE;
-    return dump->writes && !is_plain_trifle(dump, largest) &&
-           (dump->bytes / dump->writes >= small || bytes_each(dump) >= largest / 10);
+    if (dump->flags & IOT_DUMP_PLAIN)
+        return dump->writes && !is_plain_trifle(dump, largest);
+    return dump->writes &&
+           (dump->bytes / dump->writes >= SMALL_WRITE || bytes_each(dump) >= largest / 10);
 }
 
 /* Returns how many are left. */

@@ -31,7 +31,9 @@ IOT_INLINE struct iot_call *iot_call_push(struct iot_thread *thread, enum iot_ap
 {
     if (IOT_UNLIKELY(thread->calls.depth == IOT_CALL_DEPTH))
         return NULL;
+    /* A signal handler's calls go above it. */
     struct iot_call *call = &thread->calls.open[thread->calls.depth++];
+    atomic_signal_fence(memory_order_seq_cst);
     call->shares = NULL;
     call->cell = NULL;
     call->start = now;
@@ -46,17 +48,20 @@ IOT_INLINE uint64_t iot_call_pop(struct iot_thread *thread, int depth, uint64_t 
 {
     const struct iot_call *call = &thread->calls.open[depth - 1];
     uint64_t ticks = iot_excess(now, call->start);
+    uint64_t start = call->start;
+    uint64_t own = iot_excess(ticks, call->inner);
+    unsigned index = iot_api_cell(call->api, call->op);
+    atomic_signal_fence(memory_order_seq_cst);
     thread->calls.depth = depth - 1;
     if (depth > 1)
         thread->calls.open[depth - 2].inner += ticks;
     if (iot_call_is_nested(thread)) {
-        struct iot_cell *cell =
-            iot_row_layer(iot_output_row(&thread->output), iot_api_cell(call->api, call->op));
+        struct iot_cell *cell = iot_row_layer(iot_output_row(&thread->output), index);
         iot_raise(&cell->calls, 1);
-        iot_watch_add(&cell->time, iot_excess(ticks, call->inner));
+        iot_watch_add(&cell->time, own);
         iot_raise(&cell->amount, bytes);
     }
-    return call->start;
+    return start;
 }
 
 /* iotimes_io_enter() and iotimes_io_leave(), for a thread that is busy already. */

@@ -38,10 +38,11 @@ void iotimes_io_hush(int change)
     hushed += change;
 }
 
+/* A signal handler that writes a checkpoint is no part of the call that it has interrupted. */
 static const struct iot_call *innermost_call(void)
 {
     const struct iot_thread *thread = IOT_GET(iot_busy) ? NULL : iot_self;
-    return thread && thread->calls.depth && !thread->calls.leaf
+    return thread && thread->calls.depth && !thread->calls.leaf && !iot_signals_in_handler(false)
                ? &thread->calls.open[thread->calls.depth - 1]
                : NULL;
 }

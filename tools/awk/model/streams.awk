@@ -89,15 +89,16 @@ function is_dump(dump, largest,    writes, bytes) {
         return 1
     writes = dump_fact(dump, "writes")
     bytes = DumpBytes[dump] / dump_count(dump)
-    return writes && (DumpBytes[dump] / writes >= 4096 || bytes >= largest / 10) &&
-           !(dump_fact(dump, "plain") && is_plain_trifle(dump, bytes, largest))
+    if (dump_fact(dump, "plain"))
+        return writes && !is_plain_trifle(dump, bytes, largest)
+    return writes && (DumpBytes[dump] / writes >= 4096 || bytes >= largest / 10)
 }
 
 # A buffer makes a log's writes as large as any. A numbered file that one round has to itself is a dump,
 # however small, unless there are much larger ones.
 function is_plain_trifle(dump, bytes, largest) {
     return (bytes < 4096 && !(index(DumpFact[dump, "pattern"], "#") && dump_fact(dump, "closed"))) ||
-           (bytes < 65536 && bytes < largest / 100)
+           (bytes < 16384 && bytes < largest / 10) || (bytes < 65536 && bytes < largest / 100)
 }
 
 # A program with ever new patterns would take quadratic time, so only the latest are tried.
