@@ -79,6 +79,17 @@ static int open_in(int folder, const struct iot_file *file, int flags)
     return fd;
 }
 
+/* Low numbers are the program's: a script names them, and one that closed its stdout would print
+ * into this file. Beyond 63 the kernel would enlarge its table, which takes milliseconds. */
+static int move_aside(int fd)
+{
+    enum { ASIDE = 56 };
+    int moved = fcntl(fd, F_DUPFD_CLOEXEC, ASIDE);
+    if (moved >= 0)
+        return moved;
+    return fd > STDERR_FILENO ? fd : fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+}
+
 static void open_as(struct iot_file *file, const char *folder, int flags)
 {
     if (file->path.failed) {
@@ -87,8 +98,7 @@ static void open_as(struct iot_file *file, const char *folder, int flags)
     }
     int at = open_folder(folder);
     int fd = at < 0 ? -1 : open_in(at, file, flags);
-    /* A program that closed its stdout would otherwise print into this file. */
-    file->fd = fd < 0 || fd > STDERR_FILENO ? fd : fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    file->fd = fd < 0 ? fd : move_aside(fd);
     int error = errno;
     if (file->fd != fd)
         close(fd);

@@ -56,7 +56,7 @@ libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/ob
 	src/preload/posix/aio.c src/preload/posix/calls.c src/preload/posix/names.c \
 	src/preload/posix/opens.c \
 	src/preload/stdio/reads.c src/preload/stdio/stream.c src/preload/stdio/stream.h \
-	src/preload/stdio/streams.c src/preload/stdio/writes.c
+	src/preload/stdio/streams.c src/preload/stdio/wide.c src/preload/stdio/writes.c
 
 # Automake does not order these, and Libtool links a module again when it installs it.
 modules_installed = install-pkglibLTLIBRARIES

@@ -16,14 +16,25 @@ static atomic_size_t counts[2]; /* by whether they began as written */
 
 static _Atomic uint32_t seen[SEEN_SLOTS]; /* the files that have been counted */
 
-/* The digit of ".h5" is no number, and of very many the last ones matter. */
+/* Codes number their ranks' files as in ".wfc3" and ".f00001", so a last digit is a number unless
+ * it is known to be a format's. */
+static bool is_format(const char *dot, const char *end)
+{
+    static const char known[] =
+        ".h4.h5.he5.hdf4.hdf5.nc3.nc4.bp3.bp4.bp5.bz2.lz4.mp4.f90.f03.f08.ex2"
+        ".grb2.grib2.xdmf2.xdmf3.sqlite3.";
+    const char *found = memmem(known, sizeof known, dot, (size_t)(end - dot));
+    return dot[1] >= 'A' && dot[1] != '_' && !strchr(dot, '/') &&
+           (end[-1] > '9' || (found && found[end - dot] == '.'));
+}
+
+/* Of very many numbers, the last ones matter. */
 size_t iot_fileset_pattern(char *pattern, const char *path, size_t length,
                            struct iot_numbers *numbers)
 {
     const char *end = path + length;
     const char *dot = memrchr(path, '.', length);
-    bool extension = dot && dot[1] >= 'A' && dot[1] != '_' && !strchr(dot, '/');
-    const char *stop = extension ? dot : end;
+    const char *stop = dot && is_format(dot, end) ? dot : end;
     const char *start = path;
     for (const char *slash = path; slash;) {
         start = slash;

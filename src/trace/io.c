@@ -307,8 +307,9 @@ static void allow_repeat(struct iot_thread *thread, const struct iot_call *call,
         item->unnamed || (thread->mode & IOT_MODE_TRACE && !thread->calls.context.subject))
         return;
     thread->calls.context.repeat = (struct iot_repeat){
-        item, index, thread->mode, iot_min(now + (iot_counter_moment() >> 11), thread->dial.due),
-        call->cell, iot_row_layer(IOT_GET(thread->output.subject), index)};
+        item,         index,
+        thread->mode, iot_min(now + (iot_counter_moment() >> 11), thread->dial.due),
+        call->cell,   iot_row_layer(IOT_GET(thread->output.subject), index)};
 }
 
 static void close_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
@@ -324,6 +325,9 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
         iot_lower(&call->cell->calls, failed);
         if (IOT_UNLIKELY(bytes != call->bytes && !failed))
             iot_tell_line(thread, now, IOT_LINE_MOVED, bytes);
+        if (IOT_UNLIKELY(!IOT_GET(iot_waking_is_over)) && phase == IOT_FLUSH &&
+            call->item->role == IOT_DATA)
+            iot_waking_reweigh(iot_excess(bytes, call->bytes));
     }
     if (IOT_UNLIKELY(call->shares))
         share_time(thread, call, now);
@@ -340,8 +344,8 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
                           data ? bytes : 0);
     } else {
         sound &= end_in_round(thread, call, now,
-                     (struct iot_deed){call->op, call->start_ns, end, data ? bytes : 0, failed,
-                                       .in_vain = result <= IOT_ABSENT});
+                              (struct iot_deed){call->op, call->start_ns, end, data ? bytes : 0,
+                                                failed, .in_vain = result <= IOT_ABSENT});
     }
 
     struct iot_cell *between = &output->iteration_row->cells[IOT_BETWEEN];

@@ -3,11 +3,14 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "core/signals.h"
 #include "core/usage.h"
 
 enum {
+    STACK_BYTES = 96 * 1024,
     CALL_WEIGHT = 64,       /* a call that changes something counts as so many bytes */
     READ_DISCOUNT = 256,    /* programs read much before MPI_Init, which is the better start */
     STEADY_MS = 250,        /* a process that writes for so long is not just setting a job up */
@@ -29,6 +32,23 @@ static struct {
 static bool changes(enum iot_op op, const struct iot_item *file)
 {
     return op == IOT_OP_WRITE || (op != IOT_OP_READ && file->access != IOT_TO_READ);
+}
+
+/* Starting a run takes malloc, for a thread, and more stack than the smallest threads have. */
+static bool can_start(void)
+{
+    static IOT_THREAD_LOCAL uintptr_t bottom;
+    if (iot_signals_in_handler(false))
+        return false;
+    pthread_attr_t attributes;
+    if (!bottom && syscall(SYS_gettid) != getpid() &&
+        pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        void *start = NULL;
+        pthread_attr_getstack(&attributes, &start, &(size_t){0});
+        pthread_attr_destroy(&attributes);
+        bottom = (uintptr_t)start;
+    }
+    return (uintptr_t)&attributes - bottom >= STACK_BYTES;
 }
 
 /* A forked child starts its run as it wakes, and a shell's children open files only to exec. */
@@ -59,7 +79,7 @@ static void weigh(enum iot_op op, const struct iot_item *file, uint64_t bytes)
         IOT_SET(state.moved, true);
     bool likely = file->role != IOT_CONSOLE && file->role != IOT_NAME &&
                   (iot_waking_is_eager ? changes(op, file) : op == IOT_OP_WRITE && is_steady());
-    if ((surely || likely) && iot_hooks.matters && !iot_signals_in_handler(false))
+    if ((surely || likely) && iot_hooks.matters && can_start())
         iot_hooks.matters(surely);
 }
 
@@ -67,8 +87,7 @@ struct iot_thread *iot_waking_judge(enum iot_op op, const struct iot_item *file,
 {
     bool awake = IOT_GET(state.awake) || (iot_clock_started() && !iot_mode_forked());
     if (!awake && !iot_waking_is_over &&
-        (!wakes(op, file) || iot_mode_in_child() ||
-         (iot_mode_forked() && iot_signals_in_handler(false))))
+        (!wakes(op, file) || iot_mode_in_child() || (iot_mode_forked() && !can_start())))
         return NULL;
     int saved = errno;
     int cancellation = 0;
@@ -90,6 +109,11 @@ void iot_waking_note(enum iot_op op, uint64_t bytes)
         state.read += bytes;
     else if (bytes)
         IOT_SET(state.moved, true);
+}
+
+void iot_waking_reweigh(uint64_t bytes)
+{
+    state.weight += bytes;
 }
 
 bool iot_waking_has_moved(void)

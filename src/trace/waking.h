@@ -23,6 +23,9 @@ IOT_COLD struct iot_thread *iot_waking_judge(enum iot_op op, const struct iot_it
 /* After one that was only counted. */
 void iot_waking_note(enum iot_op op, uint64_t bytes);
 
+/* After a write of data that has moved so many bytes more than was expected. */
+void iot_waking_reweigh(uint64_t bytes);
+
 /* Whether the process has data to account for, seen or not. */
 bool iot_waking_has_moved(void);
 

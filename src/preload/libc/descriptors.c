@@ -2,6 +2,7 @@
 #include "preload/libc/descriptors.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,6 +16,8 @@ enum { RETIRED = 64 };
 
 iot_descriptor iot_first_descriptors[IOT_DESCRIPTOR_PAGE];
 static iot_descriptor *_Atomic pages[IOT_DESCRIPTOR_PAGES] = {iot_first_descriptors};
+
+static _Atomic pid_t keeper; /* a child closes what it has inherited from the core */
 
 /* NULL if it has none, and none is to be made. */
 static iot_descriptor *slot_of(int fd, bool make)
@@ -39,7 +42,7 @@ static void retire(struct iot_item *file)
 {
     static struct iot_item *_Atomic retired[RETIRED];
     static atomic_uint count;
-    if (file && file != IOT_NO_FILE)
+    if (iot_is_file(file))
         iotimes_io_release(atomic_exchange(&retired[count++ % RETIRED], file));
 }
 
@@ -133,7 +136,7 @@ struct iot_item *iot_descriptor_look_up(int fd)
             retire(found);
     }
     errno = saved;
-    return file == IOT_NO_FILE ? NULL : file;
+    return iot_is_file(file) ? file : NULL;
 }
 
 static struct iot_item *file_at(enum iot_api api, const char *path, const char *name,
@@ -157,7 +160,7 @@ void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder
                        enum iot_access access)
 {
     *opening = (struct iot_opening){.creates = access == IOT_TO_CREATE};
-    if (!path || !*path || iot_libc_in_child())
+    if (!iot_path_is_readable(path) || !*path || iot_libc_in_child())
         return;
     int saved = errno;
     opening->file = folder == AT_FDCWD || *path == '/' ? file_at(api, path, path, access)
@@ -196,7 +199,7 @@ void iot_descriptor_close(struct iot_leaf *leaf, enum iot_api api, int fd)
     if (!slot || !*slot || iot_libc_in_child())
         return;
     struct iot_item *file = atomic_exchange(slot, NULL);
-    if (leaf && file && file != IOT_NO_FILE) {
+    if (leaf && iot_is_file(file)) {
         iotimes_io_enter_leaf(leaf, api, IOT_OP_CLOSE, file, 0);
         if (leaf->depth)
             iot_lustre_describe(file, fd);
@@ -227,11 +230,27 @@ int iot_descriptor_copy(int fd, int copy)
     return copy;
 }
 
+void iot_descriptor_keep(int fd)
+{
+    if (fd >= 0 && fd < IOT_DESCRIPTOR_PAGE && !iot_libc_in_child()) {
+        put(fd, IOT_OUR_FILE);
+        IOT_SET(keeper, getpid());
+    }
+}
+
+unsigned iot_descriptor_next_kept(unsigned first, unsigned last)
+{
+    for (unsigned fd = first; fd <= last && fd < IOT_DESCRIPTOR_PAGE; fd++)
+        if (iot_first_descriptors[fd] == IOT_OUR_FILE)
+            return IOT_GET(keeper) == getpid() ? fd : UINT_MAX;
+    return UINT_MAX;
+}
+
 static void describe_open_files(void)
 {
     for (int fd = 0; fd < IOT_DESCRIPTOR_PAGE && iotimes_module_in_use(); fd++) {
         struct iot_item *file = iot_first_descriptors[fd];
-        if (file && file != IOT_NO_FILE)
+        if (iot_is_file(file))
             iot_lustre_describe(file, fd);
     }
 }

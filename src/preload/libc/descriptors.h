@@ -16,6 +16,12 @@ struct iot_libc_file {
 typedef struct iot_item *_Atomic iot_descriptor;
 
 #define IOT_NO_FILE ((struct iot_item *)1)
+#define IOT_OUR_FILE ((struct iot_item *)2)
+
+IOT_INLINE bool iot_is_file(const struct iot_item *entry)
+{
+    return (uintptr_t)entry > (uintptr_t)IOT_OUR_FILE;
+}
 
 extern IOT_HIDDEN iot_descriptor iot_first_descriptors[IOT_DESCRIPTOR_PAGE];
 
@@ -29,7 +35,7 @@ IOT_INLINE struct iot_item *iot_descriptor_file(int fd)
         (unsigned)fd < IOT_DESCRIPTOR_PAGE
             ? atomic_load_explicit(&iot_first_descriptors[fd], memory_order_acquire)
             : NULL;
-    return IOT_UNLIKELY(!file) ? iot_descriptor_look_up(fd) : file == IOT_NO_FILE ? NULL : file;
+    return iot_is_file(file) ? file : IOT_UNLIKELY(!file) ? iot_descriptor_look_up(fd) : NULL;
 }
 
 /* Enters a POSIX call, if the descriptor is a file's. */
@@ -66,5 +72,11 @@ void iot_descriptors_forget(unsigned first, unsigned last);
 
 /* `copy` has become a duplicate of `fd`, unless it is negative. Returns it. */
 int iot_descriptor_copy(int fd, int copy);
+
+/* The core keeps this descriptor. To a program that closes all that it may have, it is not open. */
+void iot_descriptor_keep(int fd);
+
+/* The first such in a range, or UINT_MAX. */
+unsigned iot_descriptor_next_kept(unsigned first, unsigned last);
 
 #endif

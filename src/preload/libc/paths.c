@@ -76,6 +76,17 @@ static bool is_session(const char *path)
     return false;
 }
 
+/* With a wrong first argument this call does nothing, but only after it has read its second. */
+bool iot_path_is_readable(const char *path)
+{
+    int saved = errno;
+    uintptr_t word = (uintptr_t)path & ~(sizeof(uint64_t) - 1);
+    bool readable = word && syscall(SYS_rt_sigprocmask, -1L, word, NULL, sizeof(uint64_t)) != 0 &&
+                    errno != EFAULT;
+    errno = saved;
+    return readable;
+}
+
 bool iot_path_is_memory(const char *path)
 {
     return any("/dev/shm/ /memfd: ", path, starts);
@@ -83,7 +94,7 @@ bool iot_path_is_memory(const char *path)
 
 bool iot_path_is_left_out(const char *path)
 {
-    if (!path || !*path)
+    if (!*path)
         return true;
     if (*path != '/')
         return false;

@@ -13,7 +13,10 @@ void iot_path_note_script(const char *argument);
 /* Whether the program is one that runs scripts, and so other programs. */
 bool iot_path_is_interpreter(void);
 
-/* Whether it is the kernel's, a device's, or a runtime's scratch file. NULL is, too. */
+/* A bad pointer has to be the call's error, and no crash of ours. */
+bool iot_path_is_readable(const char *path);
+
+/* Whether it is the kernel's, a device's, or a runtime's scratch file. */
 bool iot_path_is_left_out(const char *path);
 
 /* Whether it lies where processes share memory. */

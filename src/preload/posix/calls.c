@@ -1,5 +1,4 @@
 /* The calls on one descriptor, and those that copy between two. */
-#include <limits.h>
 #include <stdarg.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -8,14 +7,6 @@
 
 /* A copy is often asked for far more than there is. */
 enum { LIKELY_COPY = 1 << 20 };
-
-static size_t total(const struct iovec *vector, int count)
-{
-    size_t bytes = 0;
-    for (int i = 0; vector && count <= IOV_MAX && i < count; i++)
-        bytes += vector[i].iov_len;
-    return bytes;
-}
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and lists */
 #define CALL(type, name, parameters, arguments, op, bytes, outcome)                                \
@@ -37,18 +28,17 @@ static size_t total(const struct iovec *vector, int count)
 #define OTHER(name, parameters, arguments, op) CALL(int, name, parameters, arguments, op, 0, 0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* A vector is not looked into, since a bad one has to be an error and no crash. */
 #define VECTOR int fd, const struct iovec *vector, int count
 #define FORMS(verb, op)                                                                            \
     MOVE(verb, (int fd, void *data, size_t size), (fd, data, size), op, size)                      \
     MOVE(p##verb, (int fd, void *data, size_t size, off_t at), (fd, data, size, at), op, size)     \
     MOVE(p##verb##64, (int fd, void *data, size_t size, off_t at), (fd, data, size, at), op, size) \
-    MOVE(verb##v, (VECTOR), (fd, vector, count), op, total(vector, count))                         \
-    MOVE(p##verb##v, (VECTOR, off_t at), (fd, vector, count, at), op, total(vector, count))        \
-    MOVE(p##verb##v64, (VECTOR, off_t at), (fd, vector, count, at), op, total(vector, count))      \
-    MOVE(p##verb##v2, (VECTOR, off_t at, int flags), (fd, vector, count, at, flags), op,           \
-         total(vector, count))                                                                     \
-    MOVE(p##verb##v64v2, (VECTOR, off_t at, int flags), (fd, vector, count, at, flags), op,        \
-         total(vector, count))
+    MOVE(verb##v, (VECTOR), (fd, vector, count), op, 0)                                            \
+    MOVE(p##verb##v, (VECTOR, off_t at), (fd, vector, count, at), op, 0)                           \
+    MOVE(p##verb##v64, (VECTOR, off_t at), (fd, vector, count, at), op, 0)                         \
+    MOVE(p##verb##v2, (VECTOR, off_t at, int flags), (fd, vector, count, at, flags), op, 0)        \
+    MOVE(p##verb##v64v2, (VECTOR, off_t at, int flags), (fd, vector, count, at, flags), op, 0)
 FORMS(write, WRITE)
 FORMS(read, READ)
 

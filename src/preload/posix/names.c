@@ -9,7 +9,7 @@ static struct iot_item *begin(struct iot_leaf *leaf, const char *path, enum iot_
 {
     int saved = errno;
     struct iot_item *name = NULL;
-    if (!iot_path_is_left_out(path))
+    if (iot_path_is_readable(path) && !iot_path_is_left_out(path))
         name = iotimes_io_plain(IOT_API_POSIX, path, access,
                                 iot_path_role(path, access) == IOT_CODE ? IOT_CODE : IOT_NAME, 0);
     iotimes_io_enter_leaf(leaf, IOT_API_POSIX, IOT_OP_META, name, 0);

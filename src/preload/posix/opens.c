@@ -24,7 +24,10 @@ static void begin(struct iot_opening *opening, bool watched, int folder, const c
         access = IOT_TO_READ;
     if (is_temporary(flags))
         iot_opening_begin(opening, IOT_API_POSIX, AT_FDCWD,
-                          watched && !iot_path_is_left_out(path) ? IOT_TEMPORARY : NULL, access);
+                          watched && iot_path_is_readable(path) && !iot_path_is_left_out(path)
+                              ? IOT_TEMPORARY
+                              : NULL,
+                          access);
     else
         iot_opening_begin(opening, IOT_API_POSIX, folder,
                           watched && !(flags & (O_PATH | O_DIRECTORY)) ? path : NULL, access);
@@ -71,6 +74,10 @@ FAMILY(64)
 
 IOT_WRAP(int, close, (int fd))
 {
+    if (IOT_IS_WATCHED() && iot_descriptor_next_kept((unsigned)fd, (unsigned)fd) != UINT_MAX) {
+        errno = EBADF;
+        return -1;
+    }
     struct iot_leaf leaf = {0};
     iot_descriptor_close(&leaf, IOT_API_POSIX, fd);
     int result = IOT_NEXT(close)(fd);
@@ -78,17 +85,30 @@ IOT_WRAP(int, close, (int fd))
     return result;
 }
 
+/* Closes the range up to the core's last descriptor in it, and returns where the rest begins. */
+static unsigned close_between(unsigned first, unsigned last)
+{
+    int saved = errno;
+    for (unsigned kept = 0; (kept = iot_descriptor_next_kept(first, last)) != UINT_MAX; first++) {
+        for (; first < kept; first++) {
+            iot_descriptor_close(NULL, IOT_API_POSIX, (int)first);
+            syscall(SYS_close, first);
+        }
+    }
+    iot_descriptors_forget(first, last);
+    errno = saved;
+    return first;
+}
+
 IOT_WRAP(int, close_range, (unsigned first, unsigned last, int flags))
 {
-    if (!flags)
-        iot_descriptors_forget(first, last);
-    return IOT_NEXT(close_range)(first, last, flags);
+    unsigned rest = flags ? first : close_between(first, last);
+    return rest > last && rest != first ? 0 : IOT_NEXT(close_range)(rest, last, flags);
 }
 
 IOT_WRAP(void, closefrom, (int first))
 {
-    iot_descriptors_forget(first < 0 ? 0 : (unsigned)first, UINT_MAX);
-    IOT_NEXT(closefrom)(first);
+    IOT_NEXT(closefrom)((int)close_between(first < 0 ? 0 : (unsigned)first, UINT_MAX));
 }
 
 IOT_WRAP(int, dup, (int fd))
@@ -143,15 +163,19 @@ static bool is_lock(int command)
            command == F_OFD_SETLK || command == F_OFD_SETLKW || command == F_OFD_GETLK;
 }
 
-static int control(int (*next)(int, int, ...), int fd, int command, va_list rest)
+static int control(int (*next)(int, int, ...), int fd, int command, va_list rest, bool watched)
 {
     struct iot_leaf leaf = {0};
     if (is_lock(command))
         iot_libc_enter(&leaf, IOT_OP_LOCK, fd, 0);
     int result = next(fd, command, va_arg(rest, void *));
     iot_libc_leave(&leaf, 0);
-    return command == F_DUPFD || command == F_DUPFD_CLOEXEC ? iot_descriptor_copy(fd, result)
-                                                            : result;
+    bool copies = command == F_DUPFD || command == F_DUPFD_CLOEXEC;
+    if (copies && watched)
+        iot_descriptor_copy(fd, result);
+    else if (copies && iot_libc_is_ready())
+        iot_descriptor_keep(result);
+    return result;
 }
 
 #define CONTROL(name)                                                                              \
@@ -159,7 +183,7 @@ static int control(int (*next)(int, int, ...), int fd, int command, va_list rest
     {                                                                                              \
         va_list rest;                                                                              \
         va_start(rest, command);                                                                   \
-        int result = control(IOT_NEXT(name), fd, command, rest);                                   \
+        int result = control(IOT_NEXT(name), fd, command, rest, IOT_IS_WATCHED());                 \
         va_end(rest);                                                                              \
         return result;                                                                             \
     }

@@ -55,25 +55,6 @@ static size_t buffer_size(const FILE *stream)
                                 : FIRST_BUFFER;
 }
 
-/* A full buffer is flushed in whole multiples of its size. */
-void iot_stream_begin_write(struct iot_stream_call *call, FILE *stream, bool locked, size_t size)
-{
-    size_t pending = iot_stream_pending(stream);
-    size_t whole = buffer_size(stream);
-    size_t expected = size == SIZE_MAX          ? pending
-                      : pending + size <= whole ? 0
-                                                : (pending + size) / whole * whole;
-    call->before = (int64_t)pending;
-    begin(call, stream, locked, IOT_OP_WRITE, expected);
-}
-
-void iot_stream_end_write(struct iot_stream_call *call, int64_t added)
-{
-    end(call, added < 0 ? iot_libc_failure(errno)
-                        : (int64_t)iot_excess((uint64_t)(call->before + added),
-                                              iot_stream_pending(call->stream)));
-}
-
 /* What a call has taken from the buffer cannot always be told, but the file's offset says what came
  * in. Asking for it is local, and ours, so it goes past any other tool. */
 static int64_t offset_of(const FILE *stream)
@@ -82,6 +63,40 @@ static int64_t offset_of(const FILE *stream)
     int64_t offset = syscall(SYS_lseek, stream->_fileno, 0L, SEEK_CUR);
     errno = saved;
     return offset;
+}
+
+void iot_stream_begin_wide(struct iot_stream_call *call, FILE *stream, bool locked, enum iot_op op)
+{
+    call->before = offset_of(stream);
+    begin(call, stream, locked, op, 0);
+}
+
+void iot_stream_end_wide(struct iot_stream_call *call)
+{
+    iot_stream_end_read(call, false);
+}
+
+/* A full buffer is flushed in whole multiples of its size. */
+void iot_stream_begin_write(struct iot_stream_call *call, FILE *stream, bool locked, size_t size)
+{
+    size_t pending = iot_stream_pending(stream);
+    size_t whole = buffer_size(stream);
+    size_t expected = size == SIZE_MAX          ? pending
+                      : pending + size <= whole ? 0
+                                                : (pending + size) / whole * whole;
+    call->before = stream->_mode > 0 ? offset_of(stream) : (int64_t)pending;
+    begin(call, stream, locked, IOT_OP_WRITE, expected);
+}
+
+void iot_stream_end_write(struct iot_stream_call *call, int64_t added)
+{
+    if (added < 0)
+        end(call, iot_libc_failure(errno));
+    else if (call->stream->_mode > 0)
+        iot_stream_end_wide(call);
+    else
+        end(call, (int64_t)iot_excess((uint64_t)(call->before + added),
+                                      iot_stream_pending(call->stream)));
 }
 
 void iot_stream_begin_read(struct iot_stream_call *call, FILE *stream, bool locked, size_t size)

@@ -55,4 +55,8 @@ void iot_stream_begin_read(struct iot_stream_call *call, FILE *stream, bool lock
 /* If it has `sought`, all that it has read is in the buffer. */
 void iot_stream_end_read(struct iot_stream_call *call, bool sought);
 
+/* A wide stream's buffer is private, so each of its calls goes by the file's offset. */
+void iot_stream_begin_wide(struct iot_stream_call *call, FILE *stream, bool locked, enum iot_op op);
+void iot_stream_end_wide(struct iot_stream_call *call);
+
 #endif

@@ -1,5 +1,6 @@
 /* Streams are opened, flushed, positioned and closed. */
 #include <fcntl.h>
+#include <stdio_ext.h>
 #include <string.h>
 
 #include "preload/stdio/stream.h"
@@ -45,7 +46,7 @@ static int flush_first(FILE *stream)
     if (!iot_stream_file(stream))
         return 0;
     flockfile(stream);
-    bool pending = iot_stream_pending(stream);
+    bool pending = __fpending(stream);
     funlockfile(stream);
     int error = pending && flush(IOT_NEXT(fflush), stream, true) != 0 ? errno : 0;
     errno = saved;
@@ -67,7 +68,7 @@ static int each_stream(int (*visit)(FILE *))
     iot_streams_lock();
     for (void *place = iot_streams_first(); place; place = iot_streams_next(place)) {
         FILE *stream = iot_streams_at(place);
-        int result = iot_stream_pending(stream) ? visit(stream) : 0;
+        int result = __fpending(stream) ? visit(stream) : 0;
         error = result ? result : error;
     }
     iot_streams_unlock();
@@ -89,7 +90,7 @@ IOT_WRAP(int, fcloseall, (void))
 
 static int note_pending(FILE *stream)
 {
-    iot_libc_note(IOT_API_STDIO, IOT_OP_WRITE, iot_stream_file(stream), iot_stream_pending(stream));
+    iot_libc_note(IOT_API_STDIO, IOT_OP_WRITE, iot_stream_file(stream), __fpending(stream));
     return 0;
 }
 
@@ -144,23 +145,13 @@ static FILE *reopen(FILE *(*next)(const char *, const char *, FILE *), const cha
     return end_open(&opening, next(path, mode, stream));
 }
 
-/* A seek writes what is pending, and may fill the buffer. */
-static void begin_seek(struct iot_stream_call *call, FILE *stream)
+/* A seek writes what is pending, and may fill the buffer. Returns the error of the first, or 0. */
+static int begin_seek(struct iot_stream_call *call, FILE *stream)
 {
+    int error = flush_first(stream);
     flockfile(stream);
-    if (iot_stream_pending(stream))
-        iot_stream_begin_write(call, stream, true, SIZE_MAX);
-    else
-        iot_stream_begin_read(call, stream, true, 0);
-}
-
-static int end_seek(struct iot_stream_call *call, int result)
-{
-    if (call->op == IOT_OP_WRITE)
-        iot_stream_end_write(call, result && ferror_unlocked(call->stream) ? -1 : 0);
-    else
-        iot_stream_end_read(call, true);
-    return result;
+    iot_stream_begin_read(call, stream, true, 0);
+    return error;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are lists */
@@ -170,8 +161,18 @@ static int end_seek(struct iot_stream_call *call, int result)
         if (!iot_stream_file(stream))                                                              \
             return IOT_NEXT(name) arguments;                                                       \
         struct iot_stream_call call;                                                               \
-        begin_seek(&call, stream);                                                                 \
-        return end_seek(&call, IOT_NEXT(name) arguments);                                          \
+        int error = begin_seek(&call, stream);                                                     \
+        int result = error ? EOF : IOT_NEXT(name) arguments;                                       \
+        iot_stream_end_read(&call, true);                                                          \
+        return with_error(result, error);                                                          \
+    }
+
+/* The old buffer is flushed. */
+#define BUFFER(name, parameters, arguments)                                                        \
+    IOT_WRAP(void, name, parameters)                                                               \
+    {                                                                                              \
+        (void)flush_first(stream);                                                                 \
+        IOT_NEXT(name) arguments;                                                                  \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -203,8 +204,17 @@ IOT_WRAP(void, rewind, (FILE * stream))
     struct iot_stream_call call;
     bool watched = iot_stream_file(stream);
     if (watched)
-        begin_seek(&call, stream);
+        (void)begin_seek(&call, stream);
     IOT_NEXT(rewind)(stream);
     if (watched)
-        end_seek(&call, 0);
+        iot_stream_end_read(&call, true);
+}
+
+BUFFER(setbuf, (FILE * stream, char *buffer), (stream, buffer))
+BUFFER(setbuffer, (FILE * stream, char *buffer, size_t size), (stream, buffer, size))
+
+IOT_WRAP(int, setvbuf, (FILE * stream, char *buffer, int mode, size_t size))
+{
+    int error = buffer || mode == _IONBF ? flush_first(stream) : 0;
+    return error ? with_error(0, error) : IOT_NEXT(setvbuf)(stream, buffer, mode, size);
 }
