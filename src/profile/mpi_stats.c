@@ -56,8 +56,8 @@ void iotimes_module_mpi_uncover(enum iot_mpi_category category)
 }
 
 /* The outer wrapper finds its call gone when it leaves. */
-struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category, enum iot_op op,
-                                              struct iot_item *item, uint64_t bytes)
+struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category, bool counts,
+                                              enum iot_op op, struct iot_item *item, uint64_t bytes)
 {
     struct iot_thread *thread = item ? iot_thread_enter() : NULL;
     if (!thread)
@@ -66,10 +66,11 @@ struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category, en
     if (IOT_UNLIKELY(IOT_GET(calls->mpi_category) == category + 1)) {
         iotimes_module_mpi_uncover(category);
         IOT_SET(calls->mpi_category, 0);
+        counts = true;
     }
     int depth = iot_item_facts(item)->file ? iotimes_io_enter(op, item, bytes)
                                            : iotimes_io_enter_deferred(op, item);
-    bool counted = depth && !IOT_GET(hindrances) && !IOT_GET(calls->mpi_category);
+    bool counted = counts && depth && !IOT_GET(hindrances) && !IOT_GET(calls->mpi_category);
     if (counted)
         begin(thread, category, calls->open[depth - 1].start);
     return (struct iot_mpi_io){depth, counted};

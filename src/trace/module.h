@@ -105,12 +105,12 @@ struct iot_mpi_io {
 };
 
 /* These are iotimes_io_enter(), or for a queue iotimes_io_enter_deferred(), and iotimes_io_leave().
- * They also count the call as MPI time, by the same readings of the clock. If an outer wrapper,
- * such as Fortran's, has begun to time it already, they take its place. */
+ * A call that `counts` is MPI time too, by the same readings of the clock. So is one that an outer
+ * wrapper, such as Fortran's, has begun to time: they take that wrapper's place. */
 struct iot_item;
 IOT_MODULE_API struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_category category,
-                                                             enum iot_op op, struct iot_item *item,
-                                                             uint64_t bytes);
+                                                             bool counts, enum iot_op op,
+                                                             struct iot_item *item, uint64_t bytes);
 IOT_MODULE_API void iotimes_module_mpi_leave_io(struct iot_mpi_io call,
                                                 enum iot_mpi_category category, int64_t result);
 

@@ -85,6 +85,14 @@ IOT_INLINE uintptr_t *iot_mpiio_last(struct iot_mpiio_call *call)
     return &call->words[call->row->count - 1];
 }
 
+/* A call by its PMPI_ name is no MPI time, unless it stands for one that is. */
+IOT_INLINE struct iot_mpi_io iot_mpiio_enter(const struct iot_mpiio_call *call, enum iot_op op,
+                                             struct iot_item *item, uint64_t bytes)
+{
+    return iotimes_module_mpi_enter_io(call->row->category, !(call->row->form & IOT_PMPI), op, item,
+                                       bytes);
+}
+
 /* Passes the call on. */
 IOT_INLINE int iot_mpiio_pass(const struct iot_mpiio_call *call)
 {
@@ -108,7 +116,7 @@ IOT_INLINE int iot_mpiio_time(const struct iot_mpiio_call *call)
 IOT_INLINE int iot_mpiio_record(const struct iot_mpiio_call *call, enum iot_op op,
                                 struct iot_item *item)
 {
-    struct iot_mpi_io io = iotimes_module_mpi_enter_io(call->row->category, op, item, 0);
+    struct iot_mpi_io io = iot_mpiio_enter(call, op, item, 0);
     int error = iot_mpiio_pass(call);
     iotimes_module_mpi_leave_io(io, call->row->category, error ? IOT_FAILED : 0);
     return error;

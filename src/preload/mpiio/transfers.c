@@ -37,8 +37,7 @@ static bool move(struct iot_mpiio_call *call, struct iot_mpiio_transfer *transfe
     uint64_t bytes = sized ? requested(call) : 0;
     uint64_t before = transfer->collective ? iotimes_io_stored() : 0;
 
-    struct iot_mpi_io io =
-        iotimes_module_mpi_enter_io(IOT_MPI_FILE, row->op, transfer->file, bytes);
+    struct iot_mpi_io io = iot_mpiio_enter(call, row->op, transfer->file, bytes);
     *error = iot_mpiio_pass(call);
     if (!*error) {
         bytes = sized ? bytes : requested(call);
