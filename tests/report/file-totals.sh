@@ -153,6 +153,9 @@ is "nor one that writes line by line" "$(writer 9000 900000 900000)" small-write
 is "a buffer of 4 kB is no finding" "$(findings buffer.csv)" none
 { plain d stdio 25000 102400000 1 900 && job 1 5000 900 102400000 102400000 0; } | summary >buffer.csv
 like "unless it costs" "$(table finding 1- buffer.csv)" '^small-writes,,d,900,.*buffer of a megabyte or more, with setvbuf'
+{ plain d stdio 25000 102400000 1 900 && job 1 5000 900 102400000 102400000 0; } | sed 's/count=1$/count=20000/' |
+    summary >tiny-files.csv
+like "no buffer helps with small files" "$(table finding 1- tiny-files.csv)" '^small-writes,.*write fewer and larger files'
 # closing OPERATION
 closing() {
     { plain d posix 9 90000000 1 50 && job 1 1000 950 90000000 90000000 0; } >rows
@@ -160,6 +163,11 @@ closing() {
     findings closing.csv
 }
 is "the time of a sync is not put down to metadata" "$(closing close) $(closing sync)" "metadata-bound,, none"
+
+{ echo 'run||output|0|0|1|400' && plain out stdio 9 900 1 500 && job 1 9000 400 900 0 0; } | summary >early.csv
+printf '%s\n' '0 In stdio file out' '0 Begin write file out' '400 >Component 0 flush: 100 bytes' '0 >Back in the program' |
+    lay_out | as_rank 0 1 3 >early.txt
+like "calls that have no span are not taken for threads" "$(words early.csv early.txt)" 'traces 1\. Some small calls have no place in time'
 
 views() {
     for each in *.csv; do

@@ -47,6 +47,11 @@ function file_fact(i, what) {
     return (i, what) in Files ? Files[i, what] : ""
 }
 
+# How many files the pattern has, or 0 if that is not known.
+function files_named(pattern) {
+    return (pattern, "id") in Files ? file_fact(Files[pattern, "id"], "files") + 0 : 0
+}
+
 function file_figure(i, use, what) {
     return (i, use, what) in Files ? Files[i, use, what] : 0
 }

@@ -47,7 +47,15 @@ function find_small_file_writes(source,    item, row, ms, most, top, files) {
         "The " item_text(top) " got " counted(row_calls(row), "write") " of only " \
         size_text(int(row_bytes(row) / row_calls(row) + 0.5)) " on average. Small writes took " duration(most) \
         (files > 1 ? ", " duration(row_mean(row)) " of it there" : "") ". Every write has a fixed cost: " \
-        (!is_independent(top) ? "gather the pieces, or describe them by a file view and write collectively." : \
-         row_bytes(row) < 1024 * row_calls(row) ? "buffer the file, and flush it less often." : \
-         "give the file a buffer of a megabyte or more" (ItemApi[top] == "stdio" ? ", with setvbuf." : ".")))
+        small_write_advice(top, row) ".")
+}
+
+function small_write_advice(item, row) {
+    if (!is_independent(item))
+        return "gather the pieces, or describe them by a file view and write collectively"
+    if (row_calls(row) < 8 * files_named(ItemName[item]))
+        return "write fewer and larger files"
+    if (row_bytes(row) < 1024 * row_calls(row))
+        return "buffer the file, and flush it less often"
+    return "give the file a buffer of a megabyte or more" (item in ItemApi && ItemApi[item] == "stdio" ? ", with setvbuf" : "")
 }

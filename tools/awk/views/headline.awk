@@ -42,7 +42,8 @@ function no_output_text() {
     if (Filtered)
         return "No dump passes the filters."
     if (is_unrecorded())
-        return "No output was seen: nothing was recorded of this run" (Run["state"] == "running" ? " so far." : ".")
+        return "No output was seen: nothing was recorded of this run" \
+               (Run["state"] == "running" ? " so far." : ". A statically linked program cannot be watched.")
     return "No output was seen" covered_text() "."
 }
 

@@ -40,7 +40,10 @@ function coverage_text(    text) {
         text = text (Job["basis"] == "mean" ? " The time is the ranks' mean." : \
                      " It does not say when each rank wrote, so the time is " \
                      (Job["basis"] == "slowest" ? "the slowest rank's." : "that of the traced ranks."))
-    if (Main == "traces" ? Overlapped : Summary["overlapped"])
+    if (Main == "summary" && Summary["overlapped"] && traces_rule_out_overlap())
+        text = text " Some small calls have no place in time, so the output time leaves them out, and the " \
+               "times by phase or name are scaled to it."
+    else if (Main == "traces" ? Overlapped : Summary["overlapped"])
         text = text " Threads overlapped, so a time by phase or name is its share of all threads' time, " \
                "applied to the wall-clock time."
     if (Summary["children"])
@@ -56,6 +59,10 @@ function coverage_text(    text) {
     if ("summary" in Companion && (Ranges["rank"] || Ranges["iteration"]))
         text = text " The summary cannot be filtered by rank or iteration, and is left out."
     return text
+}
+
+function traces_rule_out_overlap() {
+    return UnderRun && !Overlapped && Ranks >= SourceRanks["summary"] && !Summary["children"] && !("stopped" in Flaw)
 }
 
 function children_text() {
