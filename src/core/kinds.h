@@ -38,6 +38,13 @@ enum iot_api {
         IOT_APIS
 };
 
+/* Whether ranks may wait for each other in its writes. Only those end a lead, or a line that a late
+ * rank logs on its way would hide that it is late. */
+IOT_INLINE bool iot_api_can_meet(enum iot_api api)
+{
+    return api != IOT_API_POSIX && api != IOT_API_STDIO;
+}
+
 enum iot_op {
 #define X(api, constant, label) IOT_OP_##constant,
     IOT_OP_TABLE(X, )

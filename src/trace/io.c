@@ -330,7 +330,7 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
     if (IOT_UNLIKELY(failed))
         iot_tell_line(thread, now, IOT_LINE_FAILED, 0);
     if (phase == IOT_FLUSH) {
-        output->flush_end = now;
+        output->flush_end = iot_api_can_meet(call->api) ? now : output->flush_end;
         output->flush_bytes = bytes;
     }
     bool sound = result >= 0;

@@ -80,7 +80,7 @@ IOT_INLINE bool iot_repeat_leave(struct iot_thread *thread, int64_t result)
     iot_phase_open(output, between, IOT_BETWEEN, now);
     IOT_SET(output->opener, IOT_BY_NOBODY);
     if (call->op == IOT_OP_WRITE) {
-        output->flush_end = now;
+        output->flush_end = iot_api_can_meet(call->api) ? now : output->flush_end;
         output->flush_bytes = bytes;
     }
     calls->left = now;
