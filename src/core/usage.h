@@ -6,7 +6,7 @@
 #include "core/base.h"
 
 struct iot_usage {
-    bool known;       /* it is only counted where all files are watched */
+    bool known;       /* it is only counted under `iotimes run` */
     uint64_t written; /* without the next */
     uint64_t own;     /* by the background thread */
 };

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "core/signals.h"
+#include "core/usage.h"
 #include "node/member.h"
 #include "run/run.h"
 #include "summary/position.h"
@@ -13,6 +14,7 @@
 void iotimes_module_hold(void)
 {
     int saved = errno;
+    iot_usage_begin();
     if (iot_identity_may_be_root() && !iot_clock_started()) {
         iot_mode_peek();
         iot_identity_find(&iot_run.identity, NULL, false);

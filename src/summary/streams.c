@@ -73,25 +73,28 @@ static int by_first_start(const void *left, const void *right)
     return by_start(((const struct group *)left)->list, ((const struct group *)right)->list);
 }
 
-/* The time in which a file of one dump was open, and no rank was in output. */
+/* The time in which a file of one dump was open, and no rank was in output or reading. */
 static uint64_t program_time(const struct iot_job *job, struct iot_dump *list, size_t count)
 {
     iot_sort(list, count, sizeof *list, by_start);
+    struct iot_spans busy = {0};
+    iot_spans_unite(&busy, &job->spans[IOT_JOB_OUTPUT]);
+    iot_spans_unite(&busy, &job->spans[IOT_JOB_READING]);
     uint64_t time = 0;
     uint64_t covered = 0;
     for (const struct iot_dump *dump = list; dump < list + count; dump++) {
         uint64_t start = iot_max(dump->start, covered);
         if (dump->held) {
-            uint64_t output =
-                iot_spans_within(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last);
+            uint64_t output = iot_spans_within(&busy, dump->start, dump->last);
             time +=
                 iot_min(iot_excess(dump->held, dump->slowest), dump->last - dump->start - output);
         }
         if (dump->held || dump->closed <= start)
             continue;
         covered = dump->closed;
-        time += covered - start - iot_spans_within(&job->spans[IOT_JOB_OUTPUT], start, covered);
+        time += covered - start - iot_spans_within(&busy, start, covered);
     }
+    iot_spans_free(&busy);
     return time;
 }
 

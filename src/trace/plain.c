@@ -4,7 +4,6 @@
 
 #include "core/heap.h"
 #include "core/settings.h"
-#include "core/usage.h"
 #include "trace/repeat.h"
 #include "trace/waking.h"
 
@@ -29,8 +28,7 @@ void iotimes_io_watch_plain(bool (*has_own_run)(void), bool may_prepare)
     if (!iot_clock_started())
         iot_mode_peek();
     iot_hooks.has_own_run = has_own_run;
-    if (iotimes_io_watches(IOT_API_POSIX) && iotimes_io_watches(IOT_API_STDIO))
-        iot_usage_begin();
+    (void)iotimes_io_watches(IOT_API_POSIX);
 }
 
 void iotimes_io_hush(int change)

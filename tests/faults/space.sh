@@ -38,7 +38,8 @@ is "diff has no complaint" "$status $stderr" '0 '
 run iotimes export $folder
 like "but the export has" "$status $stderr" '^0 .*The traces stop early'
 
-faulty_job free-space=1000000 init dumps=2000 enter-flush flush kill=9
+# Without node files, which would know the place.
+IOTIMES_LOG=metadata faulty_job free-space=1000000 init dumps=2000 enter-flush flush kill=9
 like "the last line of a stopped trace is not where its rank is" "$(told status $folder)" \
     'rank 0 at an unknown place, since the trace has stopped early[^;]*$'
 like "but a killed job is still called that" "$(told report $folder)" 'killed or is still running'

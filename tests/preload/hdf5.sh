@@ -101,6 +101,8 @@ fi
 if have h5cc && h5cc -noshlib -D_GNU_SOURCE -pthread -o static "$IOT_SRC/tests/preload/serial.c" >compile.log 2>&1; then
     traced sh -c './static own-file; true'
     is "HDF5 that is linked statically is seen as files" "$(runs) $(told) $(moved flush | grep -c '\.h5 ')" '1 0 1'
+    like "and the report says why" "$(answer "$iotimes" report | tr -s ' \n' ' ')" \
+        'is seen as a plain file.*linked statically'
 else
     skip "HDF5 that is linked statically is seen as files" "needs h5cc and a static HDF5"
 fi

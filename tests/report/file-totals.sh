@@ -107,10 +107,10 @@ kernel() {
 }
 is "what the kernel wrote beyond the watched calls is unseen" "$(kernel 1 5000 50000000)" unseen,,
 like "with both figures" "$(words kernel.csv)" 'kernel counted 50 MB written by the job, and the watched calls account for 5 kB'
-is "a few megabytes are not" "$(kernel 1 5000 3900000)" none
+is "a few megabytes are not" "$(kernel 1 5000 9000000)" none
 is "nor is a little more than was seen" "$(kernel 10 100000000 140000000)" none
 is "nor are pages that were synced again and again" "$(kernel 5000 50000 60000000 'api|d|posix sync|5000|0|1|1|of=file')" none
-is "nor is a log that is counted apart" "$(kernel 1 5000 9000000 'files|o|output|1|8000000|1|1' 'files|o|apart')" none
+is "nor is a log that is counted apart" "$(kernel 1 5000 30000000 'files|o|output|1|28000000|1|1' 'files|o|apart')" none
 is "large mapped files are" "$(kernel 1 5000 0 'files|a.npy|output|2|0|1|1|count=1' 'files|a.npy|mapped|1|8000000')" unseen,,
 like "and are named" "$(words kernel.csv)" 'mapped 8 MB of a.npy into memory.*a.npy: 8 MB mapped into memory, and not measured'
 is "small ones are not" "$(kernel 1 5000 0 'files|a.npy|mapped|1|90000')" none

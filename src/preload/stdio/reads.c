@@ -38,7 +38,7 @@ static size_t lack_of_line(const FILE *stream, int end, size_t limit)
         struct iot_stream_call call;                                                               \
         iot_stream_begin_read(&call, own, locks, bytes);                                           \
         type result = IOT_NEXT(name) arguments;                                                    \
-        iot_stream_end_read(&call, false);                                                         \
+        iot_stream_end_read(&call);                                                                \
         return result;                                                                             \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
@@ -86,7 +86,7 @@ static int scan(int (*next)(FILE *, const char *, va_list), STREAM, const char *
         struct iot_stream_call call;
         iot_stream_begin_read(&call, stream, true, 0);
         int result = next(stream, format, list);
-        iot_stream_end_read(&call, false);
+        iot_stream_end_read(&call);
         return result;
     }
     const char *before = stream->_IO_read_ptr;

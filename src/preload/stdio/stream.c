@@ -1,6 +1,7 @@
 /* Measuring a stdio call that may reach the kernel. */
 #include "preload/stdio/stream.h"
 
+#include <stdio_ext.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -71,11 +72,6 @@ void iot_stream_begin_wide(struct iot_stream_call *call, FILE *stream, bool lock
     begin(call, stream, locked, op, 0);
 }
 
-void iot_stream_end_wide(struct iot_stream_call *call)
-{
-    iot_stream_end_read(call, false);
-}
-
 /* A full buffer is flushed in whole multiples of its size. */
 void iot_stream_begin_write(struct iot_stream_call *call, FILE *stream, bool locked, size_t size)
 {
@@ -93,7 +89,7 @@ void iot_stream_end_write(struct iot_stream_call *call, int64_t added)
     if (added < 0)
         end(call, iot_libc_failure(errno));
     else if (call->stream->_mode > 0)
-        iot_stream_end_wide(call);
+        iot_stream_end_read(call);
     else
         end(call, (int64_t)iot_excess((uint64_t)(call->before + added),
                                       iot_stream_pending(call->stream)));
@@ -106,11 +102,43 @@ void iot_stream_begin_read(struct iot_stream_call *call, FILE *stream, bool lock
     begin(call, stream, locked, IOT_OP_READ, (size + whole - 1) / whole * whole);
 }
 
-void iot_stream_end_read(struct iot_stream_call *call, bool sought)
+void iot_stream_end_read(struct iot_stream_call *call)
 {
-    const FILE *stream = call->stream;
-    int64_t moved = offset_of(stream) - call->before;
-    if (sought && moved)
-        moved = stream->_IO_read_end - stream->_IO_buf_base;
+    int64_t moved = offset_of(call->stream) - call->before;
     end(call, moved > 0 ? moved : 0);
+}
+
+/* The C library stays within the buffer only if it knows the file's offset. */
+void iot_stream_begin_seek(struct iot_stream_seek *seek, FILE *stream)
+{
+    flockfile(stream);
+    size_t pending = iot_stream_pending(stream);
+    seek->offset =
+        stream->_offset < 0
+            ? -1
+            : stream->_offset + (pending ? stream->_IO_write_ptr - stream->_IO_read_end : 0);
+    if (stream->_mode > 0 && __fpending(stream))
+        (void)fflush_unlocked(stream);
+    if (pending && stream->_mode <= 0)
+        iot_stream_begin_write(&seek->call, stream, true, SIZE_MAX);
+    else
+        begin(&seek->call, stream, true, IOT_OP_READ, 0);
+}
+
+int iot_stream_end_seek(struct iot_stream_seek *seek, int result)
+{
+    struct iot_stream_call *call = &seek->call;
+    FILE *stream = call->stream;
+    size_t filled =
+        result == 0 && stream->_offset != seek->offset && __freadable(stream)
+            ? iot_excess((uintptr_t)stream->_IO_read_end, (uintptr_t)stream->_IO_buf_base)
+            : 0;
+    if (call->op == IOT_OP_READ) {
+        end(call, (int64_t)filled);
+        return result;
+    }
+    iot_stream_end_write(call, result && ferror_unlocked(stream) ? -1 : 0);
+    if (filled)
+        iot_libc_note(IOT_API_STDIO, IOT_OP_READ, iot_stream_file(stream), filled);
+    return result;
 }

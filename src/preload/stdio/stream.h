@@ -52,11 +52,21 @@ void iot_stream_end_write(struct iot_stream_call *call, int64_t added);
 /* A call begins that will read `size` bytes beyond the buffer, or with 0 may read. */
 void iot_stream_begin_read(struct iot_stream_call *call, FILE *stream, bool locked, size_t size);
 
-/* If it has `sought`, all that it has read is in the buffer. */
-void iot_stream_end_read(struct iot_stream_call *call, bool sought);
+/* This ends a wide stream's calls too. */
+void iot_stream_end_read(struct iot_stream_call *call);
+
+/* A seek, which writes what is pending, and may fill the buffer. It locks the stream. */
+struct iot_stream_seek {
+    struct iot_stream_call call;
+    int64_t offset; /* of the file, if the seek stays within the buffer; -1 if it cannot */
+};
+
+void iot_stream_begin_seek(struct iot_stream_seek *seek, FILE *stream);
+
+/* Returns the result. */
+int iot_stream_end_seek(struct iot_stream_seek *seek, int result);
 
 /* A wide stream's buffer is private, so each of its calls goes by the file's offset. */
 void iot_stream_begin_wide(struct iot_stream_call *call, FILE *stream, bool locked, enum iot_op op);
-void iot_stream_end_wide(struct iot_stream_call *call);
 
 #endif

@@ -145,26 +145,15 @@ static FILE *reopen(FILE *(*next)(const char *, const char *, FILE *), const cha
     return end_open(&opening, next(path, mode, stream));
 }
 
-/* A seek writes what is pending, and may fill the buffer. Returns the error of the first, or 0. */
-static int begin_seek(struct iot_stream_call *call, FILE *stream)
-{
-    int error = flush_first(stream);
-    flockfile(stream);
-    iot_stream_begin_read(call, stream, true, 0);
-    return error;
-}
-
 /* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are lists */
 #define SEEK(name, parameters, arguments)                                                          \
     IOT_WRAP(int, name, parameters)                                                                \
     {                                                                                              \
         if (!iot_stream_file(stream))                                                              \
             return IOT_NEXT(name) arguments;                                                       \
-        struct iot_stream_call call;                                                               \
-        int error = begin_seek(&call, stream);                                                     \
-        int result = error ? EOF : IOT_NEXT(name) arguments;                                       \
-        iot_stream_end_read(&call, true);                                                          \
-        return with_error(result, error);                                                          \
+        struct iot_stream_seek seek;                                                               \
+        iot_stream_begin_seek(&seek, stream);                                                      \
+        return iot_stream_end_seek(&seek, IOT_NEXT(name) arguments);                               \
     }
 
 /* The old buffer is flushed. */
@@ -201,13 +190,13 @@ SEEK(fseek, (FILE * stream, long offset, int whence), (stream, offset, whence))
 
 IOT_WRAP(void, rewind, (FILE * stream))
 {
-    struct iot_stream_call call;
+    struct iot_stream_seek seek;
     bool watched = iot_stream_file(stream);
     if (watched)
-        (void)begin_seek(&call, stream);
+        iot_stream_begin_seek(&seek, stream);
     IOT_NEXT(rewind)(stream);
     if (watched)
-        iot_stream_end_read(&call, true);
+        iot_stream_end_seek(&seek, 0);
 }
 
 BUFFER(setbuf, (FILE * stream, char *buffer), (stream, buffer))

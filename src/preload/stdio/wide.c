@@ -15,7 +15,7 @@
             flockfile(own);                                                                        \
         iot_stream_begin_wide(&call, own, locks, IOT_OP_##op);                                     \
         type result = IOT_NEXT(name) arguments;                                                    \
-        iot_stream_end_wide(&call);                                                                \
+        iot_stream_end_read(&call);                                                                \
         return result;                                                                             \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */

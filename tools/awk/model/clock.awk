@@ -85,8 +85,12 @@ function measure_output(    output, main_ms) {
     Wall["last"] = list_end(output)
 }
 
-function measure_program(    at, ms) {
+# From here on the list of reading has the output too.
+function measure_program(    at, ms, busy) {
+    busy = JobSpans["output"]
+    if (!is_empty_list(JobSpans["read"]) && !is_empty_list(JobSpans["files"]))
+        add_list(busy = JobSpans["read"], JobSpans["output"], 4 * span_room())
     for (at = Span[JobSpans["files"]]; at; at = Span[at])
-        ms += share_of(at, LEAST) - busy_between(JobSpans["output"], Span[at + FROM], Span[at + TO])
+        ms += share_of(at, LEAST) - busy_between(busy, Span[at + FROM], Span[at + TO])
     Wall["program_ms"] = max(ms + 0, 0)
 }

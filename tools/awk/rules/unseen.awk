@@ -6,7 +6,8 @@ function find_unseen(    text) {
 }
 
 # The kernel counts whole pages, and again each time that a call changes one that has gone to the disk.
-# It also counts a write that is still under way, which a job that has not ended may have.
+# It also counts a write that is still under way, which a job that has not ended may have,
+# and the 8 MB of scratch files with which Open MPI starts.
 function unwatched_text(    kernel, seen, slack, op, i) {
     if (!("kernel_bytes" in Summary) || Run["state"] == "running")
         return ""
@@ -16,7 +17,7 @@ function unwatched_text(    kernel, seen, slack, op, i) {
     for (i = split("open define write sync meta", op, " "); i > 0; i--)
         slack += system_total(op[i], "calls")
     slack *= 8192
-    if (kernel < 1.5 * seen + slack || kernel < seen + slack + 4e6)
+    if (kernel < 1.5 * seen + slack || kernel < seen + slack + 16e6)
         return ""
     return " The kernel counted " size_text(kernel) " written by the job, and the watched calls account for " \
            (seen ? size_text(seen) : "none") " of it. The rest went through mapped files, direct system " \

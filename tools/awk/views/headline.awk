@@ -8,7 +8,7 @@ function headline() {
     if (is_reading_notable() && !mainly_reads())
         paragraph("  ", reading_text() " It is counted apart.")
     paragraph("  ", layers_text())
-    paragraph("  ", substr(besides_text() apart_text(), 2))
+    paragraph("  ", substr(besides_text() apart_text() plain_hdf5_text(), 2))
 }
 
 function output_text(    text) {
@@ -112,6 +112,15 @@ function apart_text(    i, text) {
             text = text " Apart from these figures, " apart_work(i) " took up to " duration(apart_ms(i)) \
                    " of a rank's time in calls on " counted(file_fact(i, "files") + 0, "file") "."
     return text ""
+}
+
+function plain_hdf5_text(    item) {
+    for (item = ITERATION + 1; item <= Items; item++)
+        if (ItemKind[item] == "file" && ItemName[item] ~ /\.(h5|hdf5)$/ && row_bytes(row_key(Main, item, "flush")))
+            return " " shorten(printable(ItemName[item]), 60) " is seen as a plain file, without datasets: no " \
+                   "watched HDF5 call wrote it. That is so with an HDF5 that is linked statically or reached " \
+                   "through dlsym, and with a copy."
+    return ""
 }
 
 function apart_ms(i) {

@@ -54,6 +54,7 @@ function end_state(rank, ended,    item, phase, writes) {
     item = "item" in Last ? Last["item"] : ITERATION
     phase = Last["phase"] + 0
     writes = Last["writes"] + 0
+    State[rank, "traced_writes"] = writes
     if (Record["stopped"] && !ended)
         set_state(rank, "trace", "stopped", "", "iteration", "", "", "", "")
     else if (Record["opening"] != "" && !ended)
@@ -172,7 +173,7 @@ function take_place(rank, known,    phase, ms, mpi, same) {
     same = known && State[rank, "phase"] == phase && State[rank, "writes"] == Standing["writes"]
     if (known && !same && State[rank, "ms"] != "" && ms != "" && State[rank, "ms"] < ms && \
         State[rank, "writes"] >= Standing["writes"] || known && phase == "finished" && State[rank, "ms"] == "" && \
-        State[rank, "phase"] != "stopped") {
+        State[rank, "phase"] != "stopped" || known && is_older_than_stop(rank, phase)) {
         mpi = ""
         State["ahead"] += phase != "finished"
     } else {
@@ -186,6 +187,11 @@ function take_place(rank, known,    phase, ms, mpi, same) {
     }
     State[rank, "mpi"] = mpi
     State[rank, "died"] = Standing["state"] == "died" && (Nodes["job"] != "dead" || Nodes["deaths"] < Run["ranks"] / 2)
+}
+
+# A node's file may be older than the last line of a trace that has stopped.
+function is_older_than_stop(rank, phase) {
+    return "stopped" in Flaw && phase != "finished" && State[rank, "traced_writes"] > Standing["writes"]
 }
 
 # A rank that writes a log, or writes for all, has more writes and other rounds than the rest, and is
@@ -207,7 +213,7 @@ function is_unlike(phase) {
 }
 
 function forget_state(rank,    what, i) {
-    for (i = split("source phase iteration kind name part writes ms mpi died key", what, " "); i > 0; i--)
+    for (i = split("source phase iteration kind name part writes ms mpi died key traced_writes", what, " "); i > 0; i--)
         delete State[rank, what[i]]
 }
 
