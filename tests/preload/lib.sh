@@ -66,7 +66,7 @@ dumps() {
 
 # moved PHASE prints the name and bytes of every row of summary.csv that has some in that phase.
 moved() {
-    awk -F , -v phase="$1" '$1 ~ /^(field|species|dataset)$/ && $3 == phase && $5 > 0 { print $2, $5 }' \
+    awk -F , -v phase="$1" '$1 ~ /^(field|species|dataset|file)$/ && $3 == phase && $5 > 0 { print $2, $5 }' \
         "$latest/summary.csv" | sort
 }
 
