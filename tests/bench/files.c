@@ -72,6 +72,7 @@ static double time_write_at(__typeof__(MPI_File_write_at) *write_at, MPI_File to
 }
 
 static MPI_File unwatched;
+static __typeof__(MPI_File_write_at) *bare_write_at;
 
 #define ADDED(name)                                                                                \
     static double added_to_##name(void)                                                            \
@@ -85,7 +86,7 @@ ADDED(open)
 
 static double added_to_write_at(void)
 {
-    return time_write_at(MPI_File_write_at, file) - time_write_at(PMPI_File_write_at, unwatched);
+    return time_write_at(MPI_File_write_at, file) - time_write_at(bare_write_at, unwatched);
 }
 
 static bool find_bare(void)
@@ -96,7 +97,10 @@ static bool find_bare(void)
     *(void **)&bare.fwrite = dlsym(library, "fwrite");
     *(void **)&bare.open = dlsym(library, "open");
     *(void **)&bare.close = dlsym(library, "close");
-    return library;
+    Dl_info mpi;
+    if (dladdr(dlsym(RTLD_DEFAULT, "PMPI_Comm_rank"), &mpi))
+        *(void **)&bare_write_at = dlsym(dlopen(mpi.dli_fname, RTLD_LAZY), "MPI_File_write_at");
+    return library && bare_write_at;
 }
 
 /* What a thread opens while it is hushed is left out. */
