@@ -169,6 +169,17 @@ void iotimes_module_mpi_leave_io(struct iot_mpi_io call, enum iot_mpi_category c
               in_flush);
 }
 
+uint64_t iotimes_module_mpi_locks(void)
+{
+    const struct iot_thread *thread = iot_self;
+    if (!thread || !iot_call_is_nested(thread))
+        return 0;
+    const struct iot_layer *layer = IOT_GET(iot_output_row(&thread->output)->layers);
+    while (layer && layer->index != iot_api_cell(IOT_API_POSIX, IOT_OP_LOCK))
+        layer = layer->next;
+    return layer ? IOT_GET(layer->cell.calls) : 0;
+}
+
 /* Other levels belong to other tools: IPM's regions are entered with 1 and left with -1. */
 void iotimes_module_mpi_control(int level)
 {

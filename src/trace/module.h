@@ -114,6 +114,9 @@ IOT_MODULE_API struct iot_mpi_io iotimes_module_mpi_enter_io(enum iot_mpi_catego
 IOT_MODULE_API void iotimes_module_mpi_leave_io(struct iot_mpi_io call,
                                                 enum iot_mpi_category category, int64_t result);
 
+/* Between those two, a count that rises with each call by which the thread locks a file. */
+IOT_MODULE_API uint64_t iotimes_module_mpi_locks(void);
+
 /* What MPI_Pcontrol does. */
 IOT_MODULE_API void iotimes_module_mpi_control(int level);
 

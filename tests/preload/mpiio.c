@@ -229,6 +229,19 @@ static void dumps(void)
         TRY(MPI_File_delete("dump.0.bin", MPI_INFO_NULL));
 }
 
+/* Each rank writes every other number of a part of its own. */
+static void gaps(void)
+{
+    MPI_File file = open_all("gaps.bin", OUTPUT);
+    MPI_Datatype alternate;
+    MPI_Type_vector(COUNT, 1, 2, MPI_INT, &alternate);
+    MPI_Type_commit(&alternate);
+    TRY(MPI_File_set_view(file, rank ? 2 * BYTES : 0, MPI_INT, alternate, "native", MPI_INFO_NULL));
+    TRY(MPI_File_write_all(file, DATA, IGNORE));
+    TRY(MPI_File_close(&file));
+    MPI_Type_free(&alternate);
+}
+
 static void mistakes(void)
 {
     MPI_File file = MPI_FILE_NULL;
@@ -274,9 +287,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } modes[] = {{"forms", forms},       {"short", short_reads}, {"endings", endings},
-                 {"waits", waits},       {"polls", polls},       {"dumps", dumps},
-                 {"mistakes", mistakes}, {"failures", failures}, {"uncounted", uncounted}};
+    } modes[] = {{"forms", forms},        {"short", short_reads}, {"endings", endings},
+                 {"waits", waits},        {"polls", polls},       {"dumps", dumps},
+                 {"gaps", gaps},          {"mistakes", mistakes}, {"failures", failures},
+                 {"uncounted", uncounted}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     names = argv + 2;

@@ -91,6 +91,11 @@ check_dumps() {
     else
         is "$io: hints that are only repeated are not shown" "$(facts hint:)" none
     fi
+
+    [ "$io" != ompio ] || return
+    job gaps
+    is "$io: sieving stores more than a rank's own, and makes no aggregator" \
+        "$(told) $(total 'api,gaps.bin,posix write' bytes) $(grep -c aggregators $latest/summary.csv)" "0 79992 0"
 }
 
 check_failures() {

@@ -122,6 +122,22 @@ IOT_INLINE int iot_mpiio_record(const struct iot_mpiio_call *call, enum iot_op o
     return error;
 }
 
+/* Passes a call on that has been entered, adding what it stores to the transfer. ROMIO also stores
+ * more than it was given when it rewrites the gaps in a rank's own data. It locks the file for
+ * that, so a call that takes a lock shows nothing. */
+IOT_INLINE int iot_mpiio_meter(const struct iot_mpiio_call *call,
+                               struct iot_mpiio_transfer *transfer)
+{
+    if (!transfer->collective)
+        return iot_mpiio_pass(call);
+    uint64_t stored = iotimes_io_stored();
+    uint64_t locks = iotimes_module_mpi_locks();
+    int error = iot_mpiio_pass(call);
+    if (iotimes_module_mpi_locks() == locks)
+        transfer->stored += iotimes_io_stored() - stored;
+    return error;
+}
+
 /* Notes a transfer that has come to its end, if it was collective. */
 IOT_INLINE void iot_mpiio_note(const struct iot_mpiio_transfer *transfer)
 {

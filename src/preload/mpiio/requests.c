@@ -98,9 +98,9 @@ static int wait_for(const struct iot_mpiio_call *call, enum iot_op op, struct io
                     bool rivals)
 {
     defer(first);
-    uint64_t before = iotimes_io_stored();
-    int error = iot_mpiio_record(call, op, first);
-    request_of(first)->transfer.stored += rivals ? 0 : iotimes_io_stored() - before;
+    struct iot_mpi_io io = iot_mpiio_enter(call, op, first, 0);
+    int error = rivals ? iot_mpiio_pass(call) : iot_mpiio_meter(call, &request_of(first)->transfer);
+    iotimes_module_mpi_leave_io(io, call->row->category, error ? IOT_FAILED : 0);
     return error;
 }
 

@@ -35,18 +35,15 @@ static bool move(struct iot_mpiio_call *call, struct iot_mpiio_transfer *transfe
     }
     bool sized = iot_mpi_type_is_sound(count_and_type(call)[1]);
     uint64_t bytes = sized ? requested(call) : 0;
-    uint64_t before = transfer->collective ? iotimes_io_stored() : 0;
 
     struct iot_mpi_io io = iot_mpiio_enter(call, row->op, transfer->file, bytes);
-    *error = iot_mpiio_pass(call);
+    *error = iot_mpiio_meter(call, transfer);
     if (!*error) {
         bytes = sized ? bytes : requested(call);
         transfer->bytes = status ? iot_mpi_status_bytes(call->caller, *status, bytes) : bytes;
     }
     bool failed = *error || (row->op == IOT_OP_WRITE && bytes && !transfer->bytes);
     iotimes_module_mpi_leave_io(io, IOT_MPI_FILE, failed ? IOT_FAILED : (int64_t)transfer->bytes);
-
-    transfer->stored = transfer->collective ? iotimes_io_stored() - before : 0;
     return !failed;
 }
 
