@@ -9,6 +9,7 @@
 int MPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count,
                       MPI_Datatype datatype, MPI_Status *status)
 {
-    puts("tool: write");
+    /* MPICH leaves stdout unbuffered, where puts() would write the newline apart. */
+    (void)fputs("tool: write\n", stdout);
     return PMPI_File_write_at(fh, offset, buf, count, datatype, status);
 }
