@@ -47,9 +47,10 @@ function showTexts() {
     ["MB/s", report.mb_per_s && figure(report.mb_per_s)],
     ["dumps", figure(report.dumps) + (report.unfinished_dumps ? ` + ${report.unfinished_dumps} unfinished` : "") +
       (report.failed_dumps ? ` + ${report.failed_dumps} failed` : "")],
-    ["read", report.read_bytes && `${size(report.read_bytes)} in ${duration(report.read_ms)}`],
-    ["MB/s read", report.read_bytes >= 1e6 && report.read_mb_per_s && figure(report.read_mb_per_s)],
     ["of the run", report.output_share && `${Math.round(100 * report.output_share)}%`],
+    ["read", report.read_bytes >= (report.bytes ? 65536 : 1) &&
+      `${size(report.read_bytes)} in ${duration(report.read_ms)}`],
+    ["MB/s read", report.read_bytes >= 1e6 && report.read_mb_per_s && figure(report.read_mb_per_s)],
     ["ranks traced", report.traced_ranks + (report.ranks ? ` of ${report.ranks}` : "")],
   ]) {
     if (!value) continue;

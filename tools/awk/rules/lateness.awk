@@ -54,7 +54,8 @@ function can_meet(item, phase) {
     if (item != ITERATION)
         return !is_independent(item)
     return !has_only_independent(Widest) &&
-           (phase !~ /^(open|close)$/ || 2 * handling_ms(phase == "open" ? "open" : "sync close") <= spread_of(item, phase))
+           (phase !~ /^(open|close)$/ ||
+            2 * handling_ms(phase == "open" ? "open" : "sync close") <= spread_of(item, phase))
 }
 
 # True if the ranks in Suspect[] made the others wait, over the whole run.

@@ -18,7 +18,8 @@ function find_metadata_bound(source,    item, ms, total, top) {
     add_finding("metadata-bound", "", ITERATION, PhaseName[top], "", total,
         "Even on the quickest rank, handling files and their structure took " \
         cost_text(total, source) ": open " duration(ms[OPEN]) ", setup " duration(ms[SETUP]) \
-        ", close " duration(ms[CLOSE]) ". " (is_mostly_plain(source, top, ms[top]) ? plain_advice(top) : library_advice(top)))
+        ", close " duration(ms[CLOSE]) ". " \
+        (is_mostly_plain(source, top, ms[top]) ? plain_advice(top) : library_advice(top)))
 }
 
 function is_mostly_plain(source, phase, ms,    item, plain, others) {

@@ -57,5 +57,6 @@ function small_write_advice(item, row) {
         return "write fewer and larger files"
     if (row_bytes(row) < 1024 * row_calls(row))
         return "buffer the file, and flush it less often"
-    return "give the file a buffer of a megabyte or more" (item in ItemApi && ItemApi[item] == "stdio" ? ", with setvbuf" : "")
+    return "give the file a buffer of a megabyte or more" \
+           (item in ItemApi && ItemApi[item] == "stdio" ? ", with setvbuf" : "")
 }

@@ -24,7 +24,8 @@ function api_table(    key, order, n, i, id, all) {
     }
     end_table()
     if (!n && Format == "text")
-        empty_table("Time by API", Patterns ? "The summary has no watched call under that name. Its names are folded." : \
+        empty_table("Time by API",
+                    Patterns ? "The summary has no watched call under that name. Its names are folded." : \
                     "No watched call was recorded. iotimes run records them.")
 }
 

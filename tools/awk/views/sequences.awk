@@ -79,7 +79,8 @@ function write_text(kind, name, part) {
     if (kind == "iteration" || kind == "")
         return ""
     return kind " " shorten(printable(name), 50) \
-           (part == "" || kind == "file" ? "" : (kind == "species" ? ", slice " : ", component ") shorten(printable(part), 30))
+           (part == "" || kind == "file" ? "" : \
+            (kind == "species" ? ", slice " : ", component ") shorten(printable(part), 30))
 }
 
 # Iterations are kept beside the tree, or every dump would have a path of its own.

@@ -215,7 +215,8 @@ function forget_state(rank,    what, i) {
 # group is shown as its first traced rank. Returns the group.
 function add_to_group(rank,    key, group, where) {
     State["seen"]++
-    where = (rank, "key") in State && State[rank, "source"] == "node" ? "" : where_text(rank, is_unlike(State[rank, "phase"]))
+    where = (rank, "key") in State && State[rank, "source"] == "node" ? "" : \
+            where_text(rank, is_unlike(State[rank, "phase"]))
     key = (rank, "key") in State ? State[rank, "key"] : \
           State[rank, "phase"] == "finished" ? "finished" : where SUBSEP writes_key(State[rank, "writes"] + 0)
     key = key SUBSEP State[rank, "mpi"] SUBSEP (State[rank, "died"] + 0)
@@ -285,8 +286,8 @@ function status_text(order,    i, group, odd) {
               (AlikeSize[group] > 1 ? " (" grouped(AlikeSize[group]) ")" : "") \
               (odd ? "  <- the odd one out" : "")
         paragraph("    ", (State[Alike[group, "rank"], "died"] ? "died " : "") \
-                  where_text(Alike[group, "rank"], is_mixed(group)) mpi_text(Alike[group, "rank"]) group_time_text(group) \
-                  (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : writes_text(group)))
+                  where_text(Alike[group, "rank"], is_mixed(group)) mpi_text(Alike[group, "rank"]) \
+                  group_time_text(group) (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : writes_text(group)))
     }
     if (fork_text() != "") {
         print ""
