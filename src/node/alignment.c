@@ -95,7 +95,8 @@ void iot_alignment_settle(struct iot_keeper *keeper, uint64_t ready)
             doze(POLL_MS);
         return;
     }
-    const char *folder = identity->connected ? NULL : iot_keeper_folder(keeper);
+    const char *folder =
+        identity->connected ? NULL : iot_keeper_folder(keeper, IOT_ENTRY_PATIENCE_MS);
     if (folder) {
         struct iot_text path = {0};
         iot_text_printf(&path, "%s/" IOT_ALIGNMENT_PREFIX "%" PRIx64, folder, identity->job);

@@ -64,7 +64,7 @@ enum iot_choice iot_choice_by_node(struct iot_keeper *keeper, int cap, bool last
     if (!atomic_compare_exchange_strong(&board->tracer, &earlier, identity->rank + 1) &&
         identity->rank != 0)
         return earlier == identity->rank + 1 && board->has_ticket ? IOT_CHOSEN : IOT_PASSED_OVER;
-    const char *folder = iot_keeper_folder(keeper);
+    const char *folder = iot_keeper_folder(keeper, IOT_ENTRY_PATIENCE_MS);
     bool chosen = identity->rank == 0 || cap == INT_MAX ||
                   (!is_left_out(layout, identity->size, cap) && folder && take_ticket(folder, cap));
     board->has_ticket = chosen;

@@ -125,17 +125,16 @@ static void enter(struct iot_keeper *keeper)
         write_now(keeper);
 }
 
-const char *iot_keeper_folder(struct iot_keeper *keeper)
+const char *iot_keeper_folder(struct iot_keeper *keeper, unsigned patience_ms)
 {
     struct iot_board *board = keeper->board;
-    bool taken = false;
-    while (!keeper->failed && !board->suffix && !(taken = iot_board_take_disk(board, PATIENCE_MS)))
-        if (keeper->quiet)
+    if (!keeper->failed && !board->suffix) {
+        if (!iot_board_take_disk(board, patience_ms))
             return NULL;
-    if (taken && !board->suffix && (!keeper->quiet || board->failures < MOST_FAILURES))
-        enter(keeper);
-    if (taken)
+        if (!board->suffix && (!keeper->quiet || board->failures < MOST_FAILURES))
+            enter(keeper);
         iot_board_drop_disk(board);
+    }
     keeper->failed = !board->suffix;
     if (!keeper->failed && !keeper->folder.data)
         iot_folder_path(&keeper->folder, keeper->identity, board->suffix);
@@ -297,8 +296,8 @@ static void adopt_file(struct iot_keeper *keeper)
 static void write_if_due(struct iot_keeper *keeper, enum urgency urgency)
 {
     struct iot_board *board = keeper->board;
-    if (!iot_keeper_folder(keeper) ||
-        !iot_board_take_disk(board, urgency == IN_TURN ? 0 : PATIENCE_MS))
+    unsigned patience = urgency == IN_TURN ? 0 : PATIENCE_MS;
+    if (!iot_keeper_folder(keeper, patience) || !iot_board_take_disk(board, patience))
         return;
     struct share share = count_ranks(board);
     uint64_t now = iot_clock_monotonic();

@@ -6,6 +6,9 @@
 #include "node/board.h"
 #include "node/file.h"
 
+/* What a busy file system may take to make a folder. */
+enum { IOT_ENTRY_PATIENCE_MS = 10000 };
+
 /* Starts with its first two members set. */
 struct iot_keeper {
     struct iot_board *board;
@@ -18,8 +21,9 @@ struct iot_keeper {
     enum { IOT_LOCKS_UNKNOWN, IOT_LOCKS_SEEN, IOT_LOCKS_UNSEEN } locks;
 };
 
-/* The run's folder, which the first to ask enters for the whole node; or NULL. */
-const char *iot_keeper_folder(struct iot_keeper *keeper);
+/* The run's folder, which the first to ask enters for the whole node. NULL if that has `failed`,
+ * or if another process is still at it after so long. */
+const char *iot_keeper_folder(struct iot_keeper *keeper, unsigned patience_ms);
 
 /* Writes the file if something has changed and it is time. */
 void iot_keeper_tend(struct iot_keeper *keeper);
@@ -35,7 +39,7 @@ void iot_keeper_resign(struct iot_keeper *keeper);
 bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally);
 void iot_keeper_remove(struct iot_keeper *keeper);
 
-/* For `iotimes run`: a `has_room` that goes by the node's file, and changes nothing. */
+/* A `has_room` that goes by the node's file, and changes nothing. */
 bool iot_keeper_has_room(const char *folder, void *entrant);
 
 #endif

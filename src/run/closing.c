@@ -242,7 +242,7 @@ void iot_closing_run(struct iot_keeper *keeper)
     if (!summed && keeper->quiet) {
         keeper->quiet = keeper->failed = false;
     }
-    if (!iot_keeper_folder(keeper) || !iot_board_take_disk(board, PATIENCE_MS))
+    if (!iot_keeper_folder(keeper, PATIENCE_MS) || !iot_board_take_disk(board, PATIENCE_MS))
         return;
     uint64_t changes = board->changes;
     if (summed)

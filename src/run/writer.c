@@ -56,17 +56,28 @@ static unsigned line_period(void)
     return iot_settings.flush_ms ? ((unsigned)iot_settings.flush_ms - 1) / 2 + 1 : 50;
 }
 
+/* False if the process that enters it for the node seems stuck. This one's disk may well answer. */
+static bool enter_with_node(struct iot_keeper *keeper)
+{
+    enum { TRIES = 25, PATIENCE_MS = 20 };
+    keeper->failed &= !keeper->quiet;
+    keeper->quiet = false;
+    for (int i = 0; i < TRIES; i++) {
+        writer.folder = iot_keeper_folder(keeper, PATIENCE_MS);
+        if (writer.folder || keeper->failed || keeper->folder.failed)
+            return true;
+        iot_worker_progress();
+    }
+    return false;
+}
+
 static void enter_folder(void)
 {
     struct iot_keeper *keeper = iot_member_keeper();
     writer.entered = true;
-    if (keeper) {
-        keeper->failed &= !keeper->quiet;
-        keeper->quiet = false;
-        writer.folder = iot_keeper_folder(keeper);
-    } else {
-        int suffix = iot_folder_enter(
-            &(struct iot_entrant){writer.identity, .has_room = iot_folder_take_place});
+    if (!keeper || !enter_with_node(keeper)) {
+        int suffix = iot_folder_enter(&(struct iot_entrant){
+            writer.identity, .has_room = keeper ? iot_keeper_has_room : iot_folder_take_place});
         if (suffix)
             iot_folder_path(&writer.own_folder, writer.identity, suffix);
         writer.folder = writer.own_folder.failed ? NULL : writer.own_folder.data;

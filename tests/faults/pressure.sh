@@ -25,6 +25,8 @@ aside log with IOTIMES_EXIT_WAIT_S=0.1 IOTIMES_STALL_S=0.01 start faulty-job ini
     spoil-stderr=full stall=write dumps=1 sleep=100 exit=3
 have mpi && aside ranks with IOTIMES_EXIT_WAIT_S=0.2 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
     MPI_Init 1:stall=open mpi-init dumps=2 MPI_Finalize
+have mpi && aside stuck with IOTIMES_EXIT_WAIT_S=0.2 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
+    MPI_Init 1:stall=open 0:level=0 mpi-init 1:await-stall=open barrier 0:level=1 dumps=2 MPI_Finalize
 wait
 
 # sum prints the events that a trace has or counts as dropped.
@@ -76,6 +78,8 @@ if have mpi; then
     collect ranks
     is "a rank whose disk has stalled still joins the summary" "$status $(total field,E,flush)" \
         "0 6,18000,3"
+    collect stuck
+    is "also if it was entering the folder for its node" "$status $(total field,E,flush)" "0 6,18000,3"
 fi
 cd "$IOT_SCRATCH" || exit
 
