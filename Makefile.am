@@ -47,6 +47,8 @@ include src/local.mk
 include src/gpu/local.mk
 include src/openpmd/local.mk
 include src/preload/local.mk
+include src/preload/adios2/local.mk
+include src/preload/netcdf/local.mk
 include src/fortran/local.mk
 include tools/local.mk
 include tools/dump/local.mk
@@ -67,4 +69,6 @@ include tests/core.mk
 include tests/faults.mk
 include tests/openpmd.mk
 include tests/preload.mk
+include tests/adios2.mk
+include tests/netcdf.mk
 include tests/gpu.mk

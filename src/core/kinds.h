@@ -19,7 +19,14 @@ enum iot_phase {
 
 /* The layers that a watched call can be in, and what it can do there: constant, label. */
 #define IOT_API_TABLE(X)                                                                           \
-    X(HDF5, "hdf5") X(MPI, "mpi") X(MPI_IO, "mpi-io") X(STDIO, "stdio") X(POSIX, "posix")
+    X(HDF5, "hdf5")                                                                                \
+    X(MPI, "mpi")                                                                                  \
+    X(MPI_IO, "mpi-io")                                                                            \
+    X(STDIO, "stdio")                                                                              \
+    X(POSIX, "posix")                                                                              \
+    X(NETCDF, "netcdf")                                                                            \
+    X(PNETCDF, "pnetcdf")                                                                          \
+    X(ADIOS2, "adios2")
 #define IOT_OP_TABLE(X, api)                                                                       \
     X(api, OPEN, "open")                                                                           \
     X(api, DEFINE, "define")                                                                       \

@@ -26,7 +26,7 @@ const struct iot_setting iot_setting_table[] = {
     {"IOTIMES_LEVEL", "1", iot_parse_choice, FIELD(level), "0, 1, 2",
      "0 is off; 1 traces phases and totals everything; 2 traces regions too."},
     {"IOTIMES_APIS", "all", iot_parse_apis, FIELD(apis),
-     "all, or a list of hdf5, mpi-io, stdio and posix", "Which APIs `iotimes run` watches."},
+     "all, or a list of hdf5, netcdf, pnetcdf, adios2, mpi-io, stdio and posix", "Which APIs `iotimes run` watches."},
     {"IOTIMES_PRECISION", "ms", iot_parse_choice, FIELD(precision), "ms, us, ns",
      "How fine timestamps are. The unit stays milliseconds."},
     {"IOTIMES_TIMESTAMP", "unix", iot_parse_choice, FIELD(timestamp), "unix, iso",

@@ -1,0 +1,1 @@
+# ADIOS2 under `iotimes run`.

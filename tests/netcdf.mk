@@ -1,0 +1,1 @@
+# netCDF and PnetCDF under `iotimes run`.
