@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "openpmd/replace.h"
+#include "trace/module.h"
 
 /* More than the metadata of a file without records. */
 enum { EMPTY_FILE_BYTES = 32 * 1024 };
@@ -182,13 +183,14 @@ int iot_disk_probe(const struct iot_disk *disk)
     static char zeros[EMPTY_FILE_BYTES];
     char probe[PATH_MAX];
     join(probe, disk->temporary, "~", "");
+    iotimes_io_hush(1);
     FILE *file = fopen(probe, "we");
-    if (!file)
-        return errno;
-    int error = fwrite(zeros, sizeof zeros, 1, file) == 1 ? 0 : errno;
-    if (fclose(file) != 0 && error == 0)
+    int error = file && fwrite(zeros, sizeof zeros, 1, file) == 1 ? 0 : errno;
+    if (file && fclose(file) != 0 && error == 0)
         error = errno;
-    unlink(probe);
+    if (file)
+        unlink(probe);
+    iotimes_io_hush(-1);
     return error;
 }
 

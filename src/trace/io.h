@@ -172,10 +172,6 @@ IOT_MODULE_API bool iotimes_io_is_first(struct iot_item *file, enum iot_api api)
 /* Notes such a fact. A later value replaces an earlier one; the lowest rank's is reported. */
 IOT_MODULE_API void iotimes_io_describe(struct iot_item *file, const char *key, const char *value);
 
-/* While a thread is hushed, the files that it opens are left out: they are a runtime's own. Calls
- * nest, with +1 and -1. This starts nothing. */
-IOT_MODULE_API void iotimes_io_hush(int change);
-
 /* Whether IOTIMES_APIS has that one. This starts nothing. */
 IOT_MODULE_API bool iotimes_io_watches(enum iot_api api);
 

@@ -23,6 +23,10 @@ IOT_MODULE_API int iotimes_module_describe_output(const char *path);
 /* The write just done was to be collective and was not, for this reason. */
 IOT_MODULE_API int iotimes_module_not_collective(const char *reason);
 
+/* While a thread is hushed, the files that it opens are left out: they are a runtime's own. Calls
+ * nest, with +1 and -1. This starts nothing. */
+IOT_MODULE_API void iotimes_io_hush(int change);
+
 #if IOTIMES_ENABLED
 
 #include "core/kinds.h"
@@ -123,6 +127,7 @@ IOT_MODULE_API void iotimes_module_mpi_control(int level);
 #else
 #define iotimes_module_describe(...) IOTIMES_OFF(iotimes_module_describe(__VA_ARGS__))
 #define iotimes_module_describe_output(...) IOTIMES_OFF(iotimes_module_describe_output(__VA_ARGS__))
+#define iotimes_io_hush(change) ((void)(change))
 #define iotimes_module_not_collective(...) IOTIMES_OFF(iotimes_module_not_collective(__VA_ARGS__))
 #endif
 
