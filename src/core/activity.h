@@ -31,7 +31,8 @@ IOT_INLINE void iot_activity_begin(struct iot_activity *activity, enum iot_doing
     atomic_store_explicit(&activity->doing, doing, memory_order_release);
 }
 
-/* The same for one that is `doing` that, and becomes idle. Nor does a span that only grows need it. */
+/* The same for one that is `doing` that, and becomes idle. Nor does a span that only grows need it.
+ */
 IOT_INLINE void iot_activity_end(struct iot_activity *activity, enum iot_doing doing, uint64_t time)
 {
     struct iot_spans *spans = &activity->spans[doing];

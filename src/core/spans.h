@@ -30,8 +30,8 @@ IOT_INLINE struct iot_span iot_span_full(uint64_t start, uint64_t end)
     return (struct iot_span){start, end, end - start, end - start};
 }
 
-/* Merges the next span into the last, if the list would. What a span leaves open is the lesser of its
- * busy and its idle time. A reader that uses iot_span_read() may look on. */
+/* Merges the next span into the last, if the list would. What a span leaves open is the lesser of
+ * its busy and its idle time. A reader that uses iot_span_read() may look on. */
 IOT_INLINE bool iot_span_absorb(struct iot_span *last, struct iot_span next, uint64_t slack)
 {
     if (next.end - last->start - last->busy - next.busy > slack &&

@@ -30,12 +30,13 @@ IOT_INLINE bool iot_repeat_enter(struct iot_thread *thread, enum iot_api api, en
     bool writes = op == IOT_OP_WRITE;
     struct iot_event write = {IOT_LINE_COMPONENT_WRITE, .numbers = {bytes}, "0", 1};
     struct iot_event read = {IOT_LINE_COMPONENT_READ, .numbers = {bytes}, "0", 1};
-    if (IOT_UNLIKELY(now >= repeat->until) ||
-        !(writes ? iot_record_quickly(thread, now, &write) : iot_record_quickly(thread, now, &read)))
+    if (IOT_UNLIKELY(now >= repeat->until) || !(writes ? iot_record_quickly(thread, now, &write)
+                                                       : iot_record_quickly(thread, now, &read)))
         return false;
     uint64_t start = iot_dial_read_soon(&thread->dial, now);
     thread->calls.depth = 1;
-    thread->calls.open[0] = (struct iot_call){item, NULL, repeat->cell, now, start, 0, bytes, api, op};
+    thread->calls.open[0] =
+        (struct iot_call){item, NULL, repeat->cell, now, start, 0, bytes, api, op};
     iot_activity_begin(&thread->activity, writes ? IOT_WRITING : IOT_READING, start);
     iot_phase_count(repeat->cell, writes ? now - output->flush_end : 0);
     output->flush_start = writes ? now : output->flush_start;

@@ -227,11 +227,11 @@ static void drop_root(const char *value)
     job_require(geteuid() != 0 || setuid(NOBODY) == 0, "give up root");
 }
 
-/* Like a daemon, it closes every descriptor; then its own file gets all the low numbers. */
+/* Like a daemon, it closes every descriptor; then its own file gets their numbers. */
 static void reuse_descriptors(const char *path)
 {
     int fd = open(path, O_WRONLY | O_CREAT, 0666);
-    for (int other = STDERR_FILENO + 1; other < 32; other++)
+    for (int other = STDERR_FILENO + 1; other < 64; other++)
         job_require(other == fd || dup2(fd, other) == other, path);
 }
 

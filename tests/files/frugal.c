@@ -3,7 +3,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -12,14 +11,18 @@
 #include "core/base.h"
 #include "scenario.h"
 
-static _Thread_local bool forbidden;
+enum { ALLOCATING = 1, LOCKING = 2 };
+
+static _Thread_local unsigned forbidden;
 
 #if !IOT_SANITIZED
-static void check(void)
+static void check(unsigned deed)
 {
-    bool used = forbidden;
-    forbidden = false;
-    REQUIRE(!used);
+    if (forbidden & deed) {
+        forbidden = 0;
+        REQUIRE(deed != ALLOCATING);
+        REQUIRE(deed != LOCKING);
+    }
 }
 
 #define REPLACE(type, name, parameters, arguments)                                                 \
@@ -27,7 +30,7 @@ static void check(void)
     EXPORTED type own_##name parameters __asm__(#name);                                            \
     type own_##name parameters                                                                     \
     {                                                                                              \
-        check();                                                                                   \
+        check(ALLOCATING);                                                                         \
         return libc_##name arguments;                                                              \
     }
 REPLACE(void *, malloc, (size_t size), (size))
@@ -37,24 +40,26 @@ REPLACE(void *, realloc, (void *old, size_t size), (old, size))
 EXPORTED int pthread_mutex_lock(pthread_mutex_t *mutex)
 {
     static int (*next)(pthread_mutex_t *);
-    check();
+    check(LOCKING);
     if (!next)
         *(void **)&next = dlsym(RTLD_NEXT, "pthread_mutex_lock");
     return next(mutex);
 }
 #endif
 
+/* A thread enters the library's lists in its first write and its first read. */
 static void *transfer(void *fd)
 {
-    forbidden = true;
+    forbidden = ALLOCATING;
     for (int i = 0; i < 5000; i++) {
         size_t bytes = i % 100 ? 100 : BLOCK;
         REQUIRE(pwrite(*(int *)fd, block, bytes, 0) == (ssize_t)bytes);
         REQUIRE(pread(*(int *)fd, block, bytes, 0) == (ssize_t)bytes);
+        forbidden |= LOCKING;
         if (i % 2000 == 0)
             pause_ms(50);
     }
-    forbidden = false;
+    forbidden = 0;
     return NULL;
 }
 

@@ -435,15 +435,23 @@ static void *write_to_whatever(void *fd)
     return NULL;
 }
 
-/* The number that the threads write to is the lowest free one, so any file that something else
- * opens in this process would get their bytes. Prints how many were written. */
+static void reopen_as(int fd, const char *path)
+{
+    int opened = append_to(path);
+    REQUIRE(dup2(opened, fd) == fd && close(opened) == 0);
+}
+
+/* Prints how many bytes were written. */
 static void races(void)
 {
-    int fd = append_to("left.dat");
+    int fd = 40;
+    reopen_as(fd, "left.dat");
     pthread_t threads[] = {start_thread(write_to_whatever, &fd),
                            start_thread(write_to_whatever, &fd)};
-    for (int i = 0; i < 3000 || raced_bytes < 10L * BLOCK; i++)
-        REQUIRE(close(fd) == 0 && append_to(i % 2 ? "left.dat" : "right.dat") == fd);
+    for (int i = 0; i < 3000 || raced_bytes < 10L * BLOCK; i++) {
+        REQUIRE(close(fd) == 0);
+        reopen_as(fd, i % 2 ? "left.dat" : "right.dat");
+    }
     progress = -1;
     for (size_t i = 0; i < COUNT(threads); i++)
         joined(threads[i]);

@@ -70,7 +70,7 @@ as_held "a signal handler's small stack is enough for a process's first calls" h
 as_held "and so is the smallest of a thread" harm thread-stack
 
 scenario frugal transfers
-is "reads and writes take no lock and call no allocator, from the first one on" \
+is "reads and writes never call the allocator, and take no lock after a thread's first" \
     "$(told)$stderr $(stored) $(loaded)" "0 data.dat 10990000 data.dat 10990000"
 
 afresh

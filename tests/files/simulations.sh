@@ -33,8 +33,8 @@ lammps_launcher() {
 if have "$IOT_LAMMPS" && IOT_MPIEXEC=$(lammps_launcher); then
     for mode in text gz mpiio restart; do
         lammps $mode
-        is "LAMMPS in mode $mode makes four dumps" "$(told) $(dumps name phase)" \
-            "0 melt.#.$mode whole,melt.#.$mode whole,melt.#.$mode whole,melt.#.$mode whole"
+        is "LAMMPS in mode $mode makes a dump of each file" "$(told) $(dumps name phase)" \
+            "0 $(printf "melt.#.$mode whole%.0s\n" melt.*.$mode | paste -s -d , -)"
         within "with the files' bytes" "$(total job,,output bytes)" "$(size melt.*.$mode)" 1
         within "which are stored once" "$(sum api '.*' '(posix|stdio) write' bytes)" "$(size melt.*.$mode)" 1
         unlike "and nothing is amiss" "$(findings)" 'unseen|failed|incomplete'

@@ -140,7 +140,7 @@ static char buffer[BLOCK];
     X(one_buffer_more, fwrite(block, 1, 4096, file) == 4096)                                       \
     X(fseek, fseek(file, 100, SEEK_SET) == 0)                                                      \
     X(fseeko, fseeko(file, -100, SEEK_CUR) == 0)                                                   \
-    X(fseeko_large, fseeko64(file, -100, SEEK_END) == 0)                                            \
+    X(fseeko_large, fseeko64(file, -100, SEEK_END) == 0)                                           \
     X(rewind, (rewind(file), 1))                                                                   \
     X(fsetpos, fgetpos(file, (fpos_t *)(void *)block) == 0 && !fsetpos(file, (void *)block))       \
     X(ftell, ftell(file) > 0)                                                                      \

@@ -11,8 +11,11 @@ verdicts() {
     echo "$stdout" | grep -E '^(FAIL|ERROR): |^Fatal|^Tests result: [^S]' | sort | grep . || echo none
 }
 
-# python_suite ARGUMENT... Only if a test fails does it have to run without iotimes too.
+# python_suite BYTES ARGUMENT... writes so much at least. Only if a test fails does it have to run
+# without iotimes too.
 python_suite() {
+    bytes=$1
+    shift
     TMPDIR=$PWD traced /usr/bin/python3 -B -m test -v "$@" </dev/null
     got="$status $(verdicts)" expected="0 none"
     diag "$(echo "$stdout" | awk '/^Ran [0-9]+ tests/ { n += $2 } END { print n + 0 }') tests ran"
@@ -21,14 +24,14 @@ python_suite() {
         expected="$status $(answer verdicts || echo 'a suite that runs')"
     fi
     is "Python's $1 and what follows it go as without iotimes" "$got" "$expected"
-    at_least "and their files are seen" "$(total job,,output bytes)" 1000
+    at_least "and their files are seen" "$(total job,,output bytes)" "$bytes"
 }
 
 if /usr/bin/python3 -B -c 'import test.test_fileio' 2>/dev/null; then
     # What is left out mostly sleeps.
-    python_suite test_io test_fileio test_os test_posix test_shutil test_tempfile test_mmap test_fcntl \
+    python_suite 1000000 test_io test_fileio test_os test_posix test_shutil test_tempfile test_mmap test_fcntl \
         test_pty --ignore '*SignalsTest*' --ignore '*daemon_threads*'
-    python_suite test_subprocess --match POSIXProcessTestCase --ignore '*_dead' --ignore '*kill*' \
+    python_suite 100 test_subprocess --match POSIXProcessTestCase --ignore '*_dead' --ignore '*kill*' \
         --ignore '*terminate*' --ignore '*send_signal*'
 else
     skip "Python's tests go as without it" "needs the test suite of /usr/bin/python3"

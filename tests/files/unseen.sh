@@ -19,6 +19,8 @@ else
     scenario descriptors system-calls
     is "raw system calls are called unseen" "$(told) $(total job,,output bytes) $(findings)" "0 0 unseen"
     unlike "and never healthy" "$(report)" 'Nothing stands out'
+    # The kernel does not count a page again while it waits for the disk.
+    rm raw.dat
     traced sh -c "'$descriptors' one-file; '$descriptors' system-calls; true"
     is "also a child's, beside output that was seen" "$(told) $(total job,,output bytes) $(findings)" \
         "0 100000 unseen"

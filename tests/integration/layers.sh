@@ -30,6 +30,8 @@ done <order
 for path in "$IOT_SRC"/src/preload/*/; do
     folder=$(basename "$path")
     printf '%s\n' bind libc "$folder" >allowed
+    # MPI-IO's functions are rows of MPI's table.
+    [ "$folder" != mpiio ] || echo mpi >>allowed
     is "src/preload/$folder includes no other back end" \
         "$(cat "$path"*.[ch] | sed -n 's/^#include "preload\/\([a-z0-9]*\)\/.*/\1/p' | outside allowed)" none
 done
