@@ -6,7 +6,7 @@
  * `iotimes run`. Otherwise these calls work too, and every figure is 0. They act on all threads.
  *
  * The categories are "all-to-all", "broadcast", "probe", "reduce", "gather", "scatter", "request",
- * "wait", "point-to-point", "barrier" and "file". "total", or NULL, is their sum.
+ * "wait", "point-to-point", "barrier", "communicator" and "file". "total", or NULL, is their sum.
  */
 #ifndef IOTIMES_MPI_STATS_H
 #define IOTIMES_MPI_STATS_H

@@ -29,6 +29,7 @@ void iot_dump_append(struct iot_dump *sum, const struct iot_dump *more)
     /* The time between two dumps is not that of an open file. */
     sum->closed = sum->count && more->count ? 0 : iot_max(sum->closed, more->closed);
     sum->slowest += more->slowest;
+    iot_meeting_append(&sum->meeting, &more->meeting);
     sum->count += more->count;
     sum->failed = iot_min(sum->failed + more->failed, sum->count);
     sum->ranks = (uint32_t)iot_max(sum->ranks, more->ranks);
@@ -46,6 +47,7 @@ void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more)
     }
     sum->count = iot_max(sum->count, more->count);
     sum->failed = iot_max(sum->failed, more->failed);
+    iot_meeting_join(&sum->meeting, sum->ranks, &more->meeting, more->ranks);
     sum->ranks += more->ranks;
 }
 

@@ -3,7 +3,7 @@
 #ifndef IOT_DUMPS_H
 #define IOT_DUMPS_H
 
-#include "core/base.h"
+#include "core/meeting.h"
 
 enum { IOT_DUMP_CAP = 1024 };
 
@@ -37,6 +37,7 @@ struct iot_dump {
     uint64_t names; /* a bit for each, by its hash */
     uint64_t count; /* how many dumps it stands for; 0 if it continues an earlier one */
     uint64_t failed;
+    struct iot_meeting meeting;
     uint32_t repeat; /* how many earlier ones had its number */
     uint32_t source; /* tells apart the threads or ranks whose lists are being merged */
     uint32_t ranks;

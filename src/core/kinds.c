@@ -32,7 +32,7 @@ const char *iot_kind_phase(enum iot_kind kind, unsigned cell)
         IOT_API_TABLE(X)
 #undef X
 #undef OP
-    };
+            "total"};
     return cell < IOT_PHASES ? iot_kinds[kind].phases[cell] : calls[cell - IOT_PHASES];
 }
 

@@ -45,8 +45,7 @@ enum iot_api {
         IOT_APIS
 };
 
-/* Whether ranks may wait for each other in its writes. Only those end a lead, or a line that a late
- * rank logs on its way would hide that it is late. */
+/* Whether ranks may wait for each other in its calls. */
 IOT_INLINE bool iot_api_can_meet(enum iot_api api)
 {
     return api != IOT_API_POSIX && api != IOT_API_STDIO;
@@ -61,7 +60,10 @@ enum iot_op {
 
 /* After its phases, a kind that is output has a cell for each operation of each API. Those are
  * shown as totals of the kind `api`. */
-enum { IOT_CELLS = IOT_PHASES + IOT_APIS * IOT_OPS };
+enum {
+    IOT_ORDER_CELL = IOT_PHASES + IOT_APIS * IOT_OPS, /* its amount sums calls' places in a file */
+    IOT_CELLS
+};
 
 IOT_INLINE unsigned iot_api_cell(enum iot_api api, enum iot_op op)
 {
@@ -72,6 +74,12 @@ IOT_INLINE unsigned iot_api_cell(enum iot_api api, enum iot_op op)
 IOT_INLINE bool iot_cell_is_output(unsigned cell)
 {
     return cell < IOT_BETWEEN && cell != IOT_READ;
+}
+
+/* Whether a dump of the API is in the program's own code in that phase. */
+IOT_INLINE bool iot_phase_is_programs(enum iot_phase phase)
+{
+    return phase == IOT_SETUP || phase == IOT_PREPARE || phase == IOT_OTHER;
 }
 
 enum iot_stage { IOT_BEFORE, IOT_DURING, IOT_AFTER };
@@ -99,6 +107,7 @@ enum {
     X(IOT_KIND_FILE, "file", "(other)", subject_phases, IOT_KIND_OUTPUT)                           \
     X(IOT_KIND_NOT_COLLECTIVE, "not-collective", "(other)", one_phase, 0)                          \
     X(IOT_KIND_API, "api", "", one_phase, IOT_KIND_OWN_NAMES)                                      \
+    X(IOT_KIND_ORDER, "order", "", one_phase, IOT_KIND_OWN_NAMES)                                  \
     X(IOT_KIND_MPI, "mpi", "(other)", one_phase, IOT_KIND_OWN_NAMES)                               \
     X(IOT_KIND_MPI_IN_FLUSH, "mpi-in-flush", "(other)", one_phase, IOT_KIND_OWN_NAMES)             \
     X(IOT_KIND_GPU, "gpu", "(other)", one_phase, IOT_KIND_OWN_NAMES)                               \
@@ -134,7 +143,7 @@ const char *iot_kind_phase(enum iot_kind kind, unsigned cell);
 /* The kind that a cell's total is shown as. */
 IOT_INLINE enum iot_kind iot_kind_shown(enum iot_kind kind, unsigned cell)
 {
-    return cell < IOT_PHASES ? kind : IOT_KIND_API;
+    return cell < IOT_PHASES ? kind : cell < IOT_ORDER_CELL ? IOT_KIND_API : IOT_KIND_ORDER;
 }
 
 /* The kind with that label, or IOT_KINDS, with a warning. */

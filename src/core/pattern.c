@@ -95,6 +95,7 @@ void iot_pattern_add(struct iot_pattern *sum, const struct iot_pattern *more, bo
 {
     sum->flags |= more->flags;
     sum->ranks = same_rank ? iot_max(sum->ranks, more->ranks) : sum->ranks + more->ranks;
+    sum->largest = iot_max(sum->largest, more->largest);
     sum->aggregators += more->aggregators;
     for (size_t i = 0; i < IOT_AGGREGATORS_LISTED && more->aggregator_list[i]; i++)
         sum->aggregators -=

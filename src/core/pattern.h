@@ -40,6 +40,7 @@ struct iot_pattern {
     uint64_t ranks;
     uint64_t files;
     uint64_t aggregators;
+    uint64_t largest; /* the size of a file when it was opened for reading */
     struct iot_traffic traffic[IOT_TRAFFICS];
     uint32_t sample[IOT_FILE_SAMPLE];                 /* the least hashes of its files' paths */
     uint32_t aggregator_list[IOT_AGGREGATORS_LISTED]; /* each is one more than a rank */

@@ -133,6 +133,21 @@ uint64_t iot_threads_worker_bytes(void)
     return bytes;
 }
 
+/* Like a flush, these phases are calls of the program's library. */
+static uint64_t time_in_open_and_close(const struct iot_output *output, uint64_t now)
+{
+    const struct iot_cell *cells = output->iteration_row->cells;
+    return iot_watch_read(&cells[IOT_OPEN].time, now) + iot_watch_read(&cells[IOT_CLOSE].time, now);
+}
+
+void iot_thread_begin_visit(struct iot_thread *thread, uint64_t now)
+{
+    struct iot_calls *calls = &thread->calls;
+    calls->waited = iot_thread_wait_before(thread, now).ticks;
+    calls->stayed = calls->waited - time_in_open_and_close(&thread->output, now);
+    calls->wait = (struct iot_wait){0};
+}
+
 void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t flags)
 {
     struct iot_output *output = &thread->output;
@@ -141,7 +156,11 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
     if (IOT_GET(output->opener) == IOT_BY_DUMP) {
         uint64_t bytes =
             IOT_GET(output->dump_bytes) + iot_threads_worker_bytes() - output->workers_before;
+        struct iot_visit visit =
+            iot_thread_visit(thread, thread->calls.stayed + time_in_open_and_close(output, now),
+                             thread->calls.waited);
         iot_activity_end_dump(&thread->activity, &(struct iot_dump){.end = end,
+                                                                    .meeting = {visit},
                                                                     .bytes = bytes,
                                                                     .names = IOT_GET(output->names),
                                                                     .failed = output->failed,

@@ -120,6 +120,13 @@ struct iot_context {
     struct iot_repeat repeat;
 };
 
+/* An MPI call outside watched ones. It has come just before whatever begins within half its length.
+ */
+struct iot_wait {
+    uint64_t ticks;
+    uint64_t until;
+};
+
 struct iot_calls {
     int depth;
     struct iot_call open[IOT_CALL_DEPTH];
@@ -140,6 +147,11 @@ struct iot_calls {
     const struct iot_leaf *leaf; /* the open call into the kernel, or NULL */
     int leaf_depth;
     uint64_t stored; /* the bytes that such calls have written */
+    /* Since the open dump of the API or the outermost call began: see iot_visit. */
+    uint64_t stayed;
+    uint64_t waited;
+    struct iot_wait wait;
+    uint64_t collective_at; /* the start of the latest outermost call that was collective in HDF5 */
 };
 
 /* The parts of a thread's state that only one file knows. Each is a single allocation. */
@@ -250,6 +262,23 @@ IOT_INLINE struct iot_row *iot_output_row(const struct iot_output *output)
                ? IOT_GET(output->subject)
                : output->iteration_row;
 }
+
+IOT_INLINE struct iot_wait iot_thread_wait_before(const struct iot_thread *thread, uint64_t now)
+{
+    struct iot_wait wait = thread->calls.wait;
+    return (struct iot_wait){now < wait.until ? wait.ticks : 0, wait.until};
+}
+
+/* From ticks. The thread's dial has been read. */
+IOT_INLINE struct iot_visit iot_thread_visit(const struct iot_thread *thread, uint64_t stay,
+                                             uint64_t waited)
+{
+    return (struct iot_visit){iot_clock_ns(stay, thread->dial.rate),
+                              iot_clock_ns(waited, thread->dial.rate), 0};
+}
+
+/* A dump of the API begins. */
+void iot_thread_begin_visit(struct iot_thread *thread, uint64_t now);
 
 /* Ends the thread's activity, and its dump if it has one, with those flags. */
 void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t flags);

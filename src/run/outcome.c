@@ -103,7 +103,8 @@ uint64_t iot_outcome_gather(struct iot_peers *peers, const struct iot_outcome_pl
     uint64_t delay = 0;
     if (plan->blame) {
         iot_tree_broadcast_text(peers, &all);
-        delay = iot_summary_delay(&own, &all);
+        iot_tree_broadcast_text(peers, &tally.job.dumps);
+        delay = iot_max(iot_summary_delay(&own, &all), iot_job_delay(&tally.job.dumps, plan->rank));
     }
     iot_text_free(&all);
     iot_text_free(&own);

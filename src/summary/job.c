@@ -275,6 +275,16 @@ void iot_job_add_process(struct iot_job *job, struct iot_job *later)
         iot_job_dumps(job)[i].ranks = 1;
 }
 
+uint64_t iot_job_delay(const struct iot_text *dumps, int rank)
+{
+    const struct iot_dump *list = (const struct iot_dump *)dumps->data;
+    uint64_t delay = 0;
+    for (size_t i = 0; i < dumps->length / sizeof *list; i++)
+        if (list[i].meeting.last_rank == (uint64_t)rank)
+            delay += iot_meeting_delay(&list[i].meeting, list[i].ranks);
+    return delay;
+}
+
 void iot_job_free(struct iot_job *job)
 {
     for (size_t i = 0; i < IOT_JOB_SPANS; i++)

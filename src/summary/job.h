@@ -78,6 +78,9 @@ void iot_job_add(struct iot_job *job, const struct iot_job *more);
 /* Leaves the whole job in rank 0's. Collective. */
 void iot_job_reduce(struct iot_peers *peers, struct iot_job *job);
 
+/* How long MPI saw the others wait for that rank, in a job's `dumps`. */
+uint64_t iot_job_delay(const struct iot_text *dumps, int rank);
+
 void iot_job_free(struct iot_job *job);
 
 #endif

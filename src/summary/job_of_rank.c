@@ -172,6 +172,7 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
         struct iot_dump *dump = &iot_job_dumps(job)[i];
         dump->ranks = 1;
         dump->slowest_rank = rank;
+        iot_meeting_seal(&dump->meeting, dump->last, rank);
         dump->busy = dump->slowest = iot_min(
             dump->busy, iot_spans_touching(&job->spans[IOT_JOB_OUTPUT], dump->start, dump->last));
     }

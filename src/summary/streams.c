@@ -146,6 +146,11 @@ static bool are_written_together(struct group one, struct group other)
     return 2 * near >= pairs;
 }
 
+static uint64_t delay_of(const struct iot_dump *dump)
+{
+    return iot_meeting_delay(&dump->meeting, dump->ranks);
+}
+
 /* The result lies where the longer one did, and the rest is left with a count of 0. */
 static struct group join(struct group one, struct group other)
 {
@@ -155,6 +160,8 @@ static struct group join(struct group one, struct group other)
         struct iot_dump sum = one.list[i];
         iot_dump_join(&sum, &other.list[i]);
         sum.ranks = (uint32_t)iot_max(one.list[i].ranks, other.list[i].ranks);
+        sum.meeting = delay_of(&other.list[i]) > delay_of(&one.list[i]) ? other.list[i].meeting
+                                                                        : one.list[i].meeting;
         if (one.list[i].slowest_rank == other.list[i].slowest_rank &&
             other.list[i].start >= one.list[i].last)
             sum.slowest = one.list[i].slowest + other.list[i].slowest;

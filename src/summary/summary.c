@@ -1,6 +1,8 @@
 /* Making and merging summaries. */
 #include "summary/summary.h"
 
+#include "core/meeting.h"
+
 static size_t entry_size(size_t length)
 {
     return sizeof(struct iot_entry) + iot_round_to_8(length + 1);
@@ -203,18 +205,16 @@ uint64_t iot_summary_bytes(const struct iot_text *summary, enum iot_phase phase)
     return bytes;
 }
 
-/* A rank delays the others in two ways. It works longer than they do in a phase; or it comes late,
- * and then waits less than they do by as much as its lead is longer. The first is no evidence where
- * ranks wait for each other, but there the late rank outweighs each of those that waited for it. */
+/* A rank delays the others by coming late, or by writing for longer. */
 static double delay_in(const struct iot_entry *own, const struct iot_entry *all)
 {
-    double ranks = (double)all->ranks;
-    double shorter = all->time_sum / ranks - own->time_sum;
-    double later = own->extra_sum - all->extra_sum / ranks;
-    /* With less to write, a rank is done early, and its lead is its wait for the others. */
-    if (shorter < 0 || (double)own->amount < (double)all->amount / ranks / 2)
-        return own->cell == IOT_FLUSH && shorter < 0 ? -shorter : 0;
-    return later < 0 ? 0 : later < shorter ? later : shorter;
+    double others = (double)iot_max(all->ranks, 2) - 1;
+    double gain = (all->time_sum - own->time_sum) / others - own->time_sum;
+    double lag = own->extra_sum - (all->extra_sum - own->extra_sum) / others;
+    /* Ranks that wait in a flush have come early by as much. */
+    if (own->cell == IOT_FLUSH && gain < 0)
+        return -gain - iot_meeting_wait(-lag, -gain);
+    return iot_meeting_wait(lag, gain);
 }
 
 uint64_t iot_summary_delay(const struct iot_text *own, const struct iot_text *all)

@@ -67,7 +67,8 @@ static void put_row(struct iot_text *out, const struct iot_entry *entry, uint64_
     put_extreme(out, lead, entry->max_extra, put_seconds);
     put_seconds(out, lead, entry->min_time_extra);
     put_number(out, bytes, entry->min_time_amount);
-    iot_text_printf(out, ",%s,,,,\n", entry->cell < IOT_PHASES ? "" : iot_kinds[entry->kind].label);
+    iot_text_printf(out, ",%s,,,,,,\n",
+                    entry->cell < IOT_PHASES ? "" : iot_kinds[entry->kind].label);
 }
 
 void iot_summary_csv(struct iot_text *out, const struct iot_text *summary)
@@ -75,7 +76,7 @@ void iot_summary_csv(struct iot_text *out, const struct iot_text *summary)
     iot_text_put(out, "kind,name,phase,calls,bytes,ranks,mean_s,min_s,min_rank,max_s,max_rank,"
                       "count,mean_self_s,min_bytes,min_bytes_rank,max_bytes,max_bytes_rank,"
                       "mean_lead_s,max_lead_s,max_lead_rank,min_rank_lead_s,min_rank_bytes,"
-                      "of,iteration,stream,start_s,end_s\n");
+                      "of,iteration,stream,start_s,end_s,wait_s,late_rank\n");
     uint64_t covered = 0; /* from the first entry, the run's total, which every rank has */
     size_t offset = 0;
     for (const struct iot_entry *entry = NULL; (entry = iot_summary_next(summary, &offset));) {
@@ -88,7 +89,7 @@ void iot_summary_csv(struct iot_text *out, const struct iot_text *summary)
 struct job_row {
     const char *kind, *name, *phase;
     uint64_t calls, bytes, ranks, time, least, most, most_rank, count, iteration, stream, start,
-        end;
+        end, wait, late_rank;
 };
 
 #define UNKNOWN UINT64_MAX
@@ -96,8 +97,9 @@ struct job_row {
 static struct job_row job_row(const char *kind, const char *name, const char *phase, uint64_t ranks,
                               uint64_t time)
 {
-    return (struct job_row){kind,    name,    phase,   0,       0,       ranks,   time,   UNKNOWN,
-                            UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    return (struct job_row){kind,    name,    phase,   0,       0,       ranks,
+                            time,    UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN,
+                            UNKNOWN, UNKNOWN, UNKNOWN, 0,       0};
 }
 
 static void put_job_row(struct iot_text *out, struct job_row row)
@@ -118,6 +120,8 @@ static void put_job_row(struct iot_text *out, struct job_row row)
     put_number(out, row.stream != UNKNOWN, row.stream);
     put_seconds(out, row.start != UNKNOWN, row.start);
     put_seconds(out, row.end != UNKNOWN, row.end);
+    put_seconds(out, row.wait, row.wait);
+    put_number(out, row.wait, row.late_rank);
     iot_text_put(out, "\n");
 }
 
@@ -136,6 +140,8 @@ static void put_dump(struct iot_text *out, const struct iot_job *job, const stru
     row.stream = dump->stream;
     row.start = dump->start;
     row.end = dump->last;
+    row.wait = iot_meeting_delay(&dump->meeting, dump->ranks);
+    row.late_rank = dump->meeting.last_rank;
     put_job_row(out, row);
 }
 
@@ -170,6 +176,9 @@ static void put_pattern(struct iot_text *out, const struct iot_pattern *pattern)
         *(char *)mempcpy(phase, line, (size_t)(end - line)) = '\0';
         put_job_row(out, row);
     }
+    (void)snprintf(phase, sizeof phase, "largest_input=%" PRIu64, pattern->largest);
+    if (pattern->largest)
+        put_job_row(out, row);
     char *to = stpcpy(phase, "aggregators");
     for (size_t i = 0; i < IOT_AGGREGATORS_LISTED && pattern->aggregator_list[i]; i++)
         to = iot_spell_number(stpcpy(to, i ? "," : "="), pattern->aggregator_list[i] - 1);

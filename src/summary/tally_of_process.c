@@ -3,11 +3,18 @@
 #include "summary/position.h"
 #include "trace/naming.h"
 
+/* Of a name's phases only `setup` has recorded its lead. Each of the next begins where one ends. */
 void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank)
 {
+    uint64_t lead = 0;
     for (size_t i = 0; i < snapshot->sum_count; i++) {
         const struct iot_total *total = &snapshot->sums[i];
-        struct iot_entry entry = iot_entry_of_rank(total->cell, total->figures, rank);
+        struct iot_figures figures = total->figures;
+        if (iot_kinds[total->name->kind].flags & IOT_KIND_OUTPUT && total->cell <= IOT_OTHER) {
+            figures.extra += i && total[-1].name == total->name ? lead : 0;
+            lead = figures.extra + figures.time;
+        }
+        struct iot_entry entry = iot_entry_of_rank(total->cell, figures, rank);
         if (total->name->kind == IOT_KIND_DATASET)
             entry.kept = iot_naming_kept(total->name);
         iot_summary_put(out, entry, total->name);

@@ -27,6 +27,7 @@ struct member {
 #define JOB(name) MEMBER(iot_job_facts, name, NUMBER)
 #define SPAN(name) MEMBER(iot_span, name, NUMBER)
 #define DUMP(name) MEMBER(iot_dump, name, NUMBER)
+#define VISIT(name) DUMP(meeting.name.stay), DUMP(meeting.name.waited), DUMP(meeting.name.end)
 #define PATTERN(name, how) MEMBER(iot_pattern, name, how)
 #define TRAFFIC(sort)                                                                              \
     PATTERN(traffic[sort].calls, NUMBER), PATTERN(traffic[sort].bytes, NUMBER),                    \
@@ -52,12 +53,14 @@ static const struct member pattern_members[] = {
     PATTERN(hash, NUMBER), PATTERN(text, WORDS), PATTERN(flags, NUMBER), PATTERN(ranks, NUMBER),
     PATTERN(files, NUMBER), PATTERN(sample, LIST), PATTERN(aggregators, NUMBER),
     PATTERN(aggregator_list, LIST), PATTERN(facts, WORDS), TRAFFIC(IOT_TRAFFIC_OUT),
-    TRAFFIC(IOT_TRAFFIC_IN), TRAFFIC(IOT_TRAFFIC_COLLECTIVE), TRAFFIC(IOT_TRAFFIC_MAPPED), {0}};
+    TRAFFIC(IOT_TRAFFIC_IN), TRAFFIC(IOT_TRAFFIC_COLLECTIVE), TRAFFIC(IOT_TRAFFIC_MAPPED),
+    PATTERN(largest, NUMBER), {0}};
 static const struct member dump_members[] = {
     DUMP(pattern), DUMP(number), DUMP(latest), DUMP(counter), DUMP(start), DUMP(end), DUMP(last),
     DUMP(closed), DUMP(held), DUMP(busy), DUMP(slowest), DUMP(bytes), DUMP(writes), DUMP(names),
     DUMP(count), DUMP(failed), DUMP(repeat), DUMP(ranks), DUMP(slowest_rank), DUMP(flags),
-    DUMP(blur), DUMP(stream), {0}};
+    DUMP(blur), DUMP(stream), VISIT(longest), VISIT(last), DUMP(meeting.lags),
+    DUMP(meeting.last_rank), {0}};
 /* One rank's total follows from its first members. */
 static const struct member own_members[] = {
     TOTAL(kept), TOTAL(calls), TOTAL(amount), EXTREME(max_time), TOTAL(max_extra.value), {0}};

@@ -51,15 +51,20 @@ IOT_INLINE uint64_t iot_call_pop(struct iot_thread *thread, int depth, uint64_t 
     uint64_t start = call->start;
     uint64_t own = iot_excess(ticks, call->inner);
     unsigned index = iot_api_cell(call->api, call->op);
+    thread->calls.waited += call->api == IOT_API_MPI || call->api == IOT_API_MPI_IO ? own : 0;
     atomic_signal_fence(memory_order_seq_cst);
     thread->calls.depth = depth - 1;
     if (depth > 1)
         thread->calls.open[depth - 2].inner += ticks;
+    else if (iot_phase_is_programs(IOT_GET(thread->output.phase)))
+        thread->calls.stayed += ticks;
     if (iot_call_is_nested(thread)) {
         struct iot_cell *cell = iot_row_layer(iot_output_row(&thread->output), index);
         iot_raise(&cell->calls, 1);
         iot_watch_add(&cell->time, own);
         iot_raise(&cell->amount, bytes);
+    } else if (now + ticks / 2 > thread->calls.wait.until) {
+        thread->calls.wait = (struct iot_wait){ticks, now + ticks / 2};
     }
     return start;
 }

@@ -77,9 +77,7 @@ static void count_prepare(struct iot_thread *thread, struct iot_call *call, stru
     uint64_t left = thread->calls.left;
     iot_watch_add(&output->cell->time, left - call->start);
     iot_watch_add(&row->cells[IOT_PREPARE].time, call->start - left);
-    if (call->op == IOT_OP_WRITE)
-        iot_phase_count(&row->cells[IOT_PREPARE], iot_excess(left, output->flush_end));
-    else if (!IOT_GET(row->cells[IOT_PREPARE].calls))
+    if (call->op == IOT_OP_WRITE || !IOT_GET(row->cells[IOT_PREPARE].calls))
         iot_raise(&row->cells[IOT_PREPARE].calls, 1);
     call->start_ns = thread->calls.left_ns;
     iot_tell_line(thread, call->start, IOT_LINE_PREPARED, 0);
@@ -106,12 +104,15 @@ static struct iot_place place_call(struct iot_thread *thread, const struct iot_c
 static void count_entry(struct iot_output *output, const struct iot_call *call, struct iot_row *row,
                         enum iot_phase phase)
 {
-    uint64_t lead = call->start - output->flush_end;
-    if (phase != IOT_READ && iot_phase_touch(output, row) && row != output->iteration_row)
-        iot_phase_count(&row->cells[IOT_SETUP], lead);
+    if (phase != IOT_READ && iot_phase_touch(output, row) && row != output->iteration_row) {
+        iot_raise(&row->cells[IOT_SETUP].calls, 1);
+        iot_phase_arrive(&row->cells[IOT_SETUP], call->start);
+    }
+    if (phase >= IOT_OPEN && iot_api_can_meet(call->api))
+        iot_phase_arrive(&row->cells[phase], call->start);
     bool data = call->op == IOT_OP_READ && row != output->iteration_row;
     if (!call->shares && phase != IOT_SETUP && (phase != IOT_READ || data))
-        iot_phase_count(&row->cells[phase], phase == IOT_READ ? 0 : lead);
+        iot_raise(&row->cells[phase].calls, 1);
     if (phase == IOT_FLUSH) {
         output->flush_start = call->start;
         output->flush_bytes = call->bytes;
@@ -124,6 +125,7 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
     const struct iot_item *item = call->item;
     uint64_t now = call->start;
     thread->calls.context.repeat = (struct iot_repeat){0};
+    thread->calls.waited = 0;
     if (IOT_UNLIKELY(!output->cell))
         iot_phase_first(thread, now);
     if (IOT_UNLIKELY(IOT_GET(output->opener) != IOT_BY_NOBODY))
@@ -273,6 +275,10 @@ static bool end_in_round(struct iot_thread *thread, const struct iot_call *call,
         deed.op = call->shares->list[0].counted ? IOT_OP_SYNC
                   : deed.failed                 ? IOT_OP_WRITE
                                                 : IOT_OP_DEFINE;
+    deed.visit = iot_thread_visit(thread, now - call->start, thread->calls.waited);
+    struct iot_wait before = iot_thread_wait_before(thread, call->start);
+    deed.wait_before = iot_clock_ns(before.ticks, thread->dial.rate);
+    deed.wait_mark = before.until;
     deed.fatal = deed.failed && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE) &&
                  (on_file || call->shares);
     uint64_t failed = iot_rounds_end(item, deed);
@@ -312,6 +318,18 @@ static void allow_repeat(struct iot_thread *thread, const struct iot_call *call,
         call->cell,   iot_row_layer(IOT_GET(thread->output.subject), index)};
 }
 
+/* The ranks of a shared file must define its objects, and write them collectively, in one order. */
+static void note_order(struct iot_thread *thread, const struct iot_call *call)
+{
+    bool ordered = call->op == IOT_OP_DEFINE ||
+                   (call->op == IOT_OP_WRITE && thread->calls.collective_at == call->start);
+    if (!ordered || call->item->unnamed || iot_item_is_file(call->item))
+        return;
+    struct iot_cell *cell = iot_row_layer(IOT_GET(thread->output.subject), IOT_ORDER_CELL);
+    iot_raise(&cell->calls, 1);
+    iot_raise(&cell->amount, atomic_fetch_add(&call->item->facts.file->ordered, 1) + 1);
+}
+
 static void close_phase(struct iot_thread *thread, const struct iot_call *call, uint64_t now,
                         uint64_t bytes, int64_t result)
 {
@@ -329,12 +347,14 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
             call->item->role == IOT_DATA)
             iot_waking_reweigh(iot_excess(bytes, call->bytes));
     }
+    if (IOT_UNLIKELY(IOT_GET(call->item->facts.file->shared)) && !call->shares)
+        note_order(thread, call);
     if (IOT_UNLIKELY(call->shares))
         share_time(thread, call, now);
     if (IOT_UNLIKELY(failed))
         iot_tell_line(thread, now, IOT_LINE_FAILED, 0);
     if (phase == IOT_FLUSH) {
-        output->flush_end = iot_api_can_meet(call->api) ? now : output->flush_end;
+        output->flush_end = now;
         output->flush_bytes = bytes;
     }
     bool sound = result >= 0;

@@ -48,6 +48,8 @@ struct iot_item {
     enum iot_access access;
     _Atomic enum iot_use use;
     atomic_size_t handles;
+    atomic_bool shared;       /* several ranks have opened it together */
+    _Atomic uint64_t ordered; /* how many calls it has had whose order matters then */
     enum iot_role role;
     uint64_t size; /* when it was opened, if it is a plain one */
     struct iot_fileset *set;

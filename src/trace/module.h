@@ -81,6 +81,7 @@ IOT_MODULE_API const struct iot_settings *iotimes_module_settings(void);
     X(WAIT, "wait")                                                                                \
     X(POINT_TO_POINT, "point-to-point")                                                            \
     X(BARRIER, "barrier")                                                                          \
+    X(COMMUNICATOR, "communicator")                                                                \
     X(FILE, "file")                                                                                \
     X(TOTAL, "total")
 

@@ -16,11 +16,23 @@ void iot_phase_set_start(uint64_t ticks)
     IOT_SET(run_start, ticks);
 }
 
+static uint64_t start_of_run(void)
+{
+    return IOT_GET(run_start) ? IOT_GET(run_start) : iot_clock_origin().ticks;
+}
+
+/* The sum stops at some decades. */
+void iot_phase_arrive(struct iot_cell *cell, uint64_t now)
+{
+    if (IOT_GET(cell->extra) < UINT64_C(1) << 62)
+        iot_watch_add(&cell->extra, iot_excess(now, start_of_run()));
+}
+
 void iot_phase_first(struct iot_thread *thread, uint64_t now)
 {
     /* The time up to the first dump is outside dumps too, and a rank may be late in it. */
     static atomic_bool had_first;
-    uint64_t since = IOT_GET(run_start) ? IOT_GET(run_start) : iot_clock_origin().ticks;
+    uint64_t since = start_of_run();
     if (atomic_exchange(&had_first, true) || since > now)
         since = now;
     struct iot_output *output = &thread->output;
@@ -41,6 +53,7 @@ static void begin_dump(struct iot_thread *thread, uint64_t now, uint64_t number)
     output->failed = false;
     IOT_SET(output->dump_bytes, 0);
     IOT_SET(output->names, 0);
+    iot_thread_begin_visit(thread, now);
     iot_activity_begin_dump(&thread->activity, number, iot_dial_read(&thread->dial, now));
 }
 

@@ -19,6 +19,9 @@ uint64_t iot_phase_discard(struct iot_thread *thread, uint64_t dump);
 /* Leads count from here, a moment that the ranks share, and not from each one's first call. */
 void iot_phase_set_start(uint64_t ticks);
 
+/* Adds `now` to the lead of a name's `setup`, or of an `open` or `close`. */
+void iot_phase_arrive(struct iot_cell *cell, uint64_t now);
+
 /* Keeps a species' name, which need not be in the table of names. */
 IOT_COLD void iot_phase_keep_species(struct iot_thread *thread, const char *text, size_t length);
 
@@ -38,7 +41,8 @@ IOT_INLINE bool iot_phase_touch(const struct iot_output *output, struct iot_row 
     return true;
 }
 
-IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, struct iot_event event)
+IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, uint64_t now,
+                                        struct iot_event event)
 {
     struct iot_output *output = &thread->output;
     enum iot_kind kind = iot_line_facts(event.line)->subject;
@@ -53,8 +57,10 @@ IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, struct iot_ev
                 iot_phase_keep_species(thread, event.text, event.length);
         }
     }
-    if (iot_phase_touch(output, row) && kind != IOT_KIND_ITERATION)
+    if (iot_phase_touch(output, row) && kind != IOT_KIND_ITERATION) {
         IOT_SET(output->names, IOT_GET(output->names) | UINT64_C(1) << row->name->hash % 64);
+        iot_phase_arrive(&row->cells[IOT_SETUP], now);
+    }
     IOT_SET(output->subject, row);
     output->field_bytes = event.line == IOT_LINE_FIELD_BEGIN ? event.numbers[0] : 0;
     output->slice_bytes = 0;
@@ -82,14 +88,6 @@ IOT_INLINE bool iot_phase_has_index(enum iot_line line)
            (line >= IOT_LINE_SLICE_PREPARE && line <= IOT_LINE_SLICE_END);
 }
 
-/* Counts a call that begins `lead` after the thread's latest flush. */
-IOT_INLINE void iot_phase_count(struct iot_cell *cell, uint64_t lead)
-{
-    iot_raise(&cell->calls, 1);
-    if (!__builtin_constant_p(lead) || lead)
-        iot_watch_add(&cell->extra, lead);
-}
-
 /* Ends the open phase, which there must be, and opens the one that has this cell. */
 IOT_INLINE void iot_phase_open(struct iot_output *output, struct iot_cell *cell,
                                enum iot_phase phase, uint64_t now)
@@ -115,10 +113,12 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
 {
     const struct iot_line_facts *facts = iot_line_facts(event.line);
     struct iot_output *output = &thread->output;
-    if (IOT_GET(output->phase) == IOT_FLUSH)
+    if (IOT_GET(output->phase) == IOT_FLUSH) {
         output->flush_end = now;
+        thread->calls.stayed += now - output->flush_start;
+    }
     if (facts->subject != IOT_SAME_SUBJECT)
-        iot_phase_begin_subject(thread, event);
+        iot_phase_begin_subject(thread, now, event);
 
     uint64_t bytes = facts->phase == IOT_FLUSH     ? iot_phase_take_bytes(output, event)
                      : facts->phase <= IOT_PREPARE ? event.numbers[0]
@@ -131,7 +131,9 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
     if (facts->phase == IOT_OTHER && IOT_UNLIKELY(IOT_GET(output->opener) == IOT_BY_PHASE))
         cell = &output->iteration_row->cells[IOT_BETWEEN]; /* see iot_output_rests() */
     else
-        iot_phase_count(cell, now - output->flush_end);
+        iot_raise(&cell->calls, 1);
+    if (facts->phase == IOT_OPEN || facts->phase == IOT_CLOSE)
+        iot_phase_arrive(cell, now);
     if (facts->phase == IOT_FLUSH) {
         output->flush_bytes = bytes;
         output->flush_start = now;

@@ -65,6 +65,11 @@ struct iot_item *iotimes_io_plain(enum iot_api api, const char *path, enum iot_a
 bool iotimes_io_found(struct iot_item *file, uint64_t size)
 {
     file->size = size;
+    if (file->access == IOT_TO_READ && file->role != IOT_CODE &&
+        iot_latch_take(&file->set->latch)) {
+        file->set->sums.largest = iot_max(file->set->sums.largest, size);
+        iot_latch_drop(&file->set->latch);
+    }
     if (file->role != IOT_BENEATH)
         iot_fileset_note_file(file->set, file->hash);
     return file->role != IOT_CODE && !(IOT_GET(file->set->asked) & IOT_ASKED_LOCATION) &&
@@ -96,8 +101,19 @@ void iotimes_io_describe(struct iot_item *file, const char *key, const char *val
     iot_latch_drop(&file->set->latch);
 }
 
+void iotimes_io_share(void)
+{
+    const struct iot_call *around = innermost_call();
+    if (around && around->api != IOT_API_MPI && iot_self->calls.held)
+        IOT_SET(iot_self->calls.held->facts.file->shared, true);
+}
+
+/* PnetCDF lets each rank give a collective call a variable of its own. */
 void iotimes_io_collective(struct iot_item *file, uint64_t bytes, bool aggregated)
 {
+    const struct iot_call *around = innermost_call();
+    if (around && around->api == IOT_API_HDF5)
+        iot_self->calls.collective_at = iot_self->calls.open[0].start;
     if (!file || !iot_mode_is_on() || !iot_latch_take(&file->set->latch))
         return;
     iot_fileset_add(file->set, IOT_TRAFFIC_COLLECTIVE, 0, bytes);
@@ -242,6 +258,15 @@ void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op 
         enter_fully(leaf, api, op, file, bytes);
 }
 
+/* Libraries above the system tell only that a call has failed. */
+IOT_COLD static void note_error(const struct iot_thread *thread)
+{
+    char number[24] = "";
+    iot_spell_number(number, (uint64_t)errno);
+    if (thread->calls.held)
+        iotimes_io_describe(thread->calls.held->facts.file, "errno", number);
+}
+
 void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
 {
     struct iot_thread *thread = iot_self;
@@ -252,6 +277,8 @@ void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
     }
     iot_busy_begin();
     uint64_t bytes = result > 0 ? (uint64_t)result : 0;
+    if (IOT_UNLIKELY(result == IOT_FAILED))
+        note_error(thread);
     thread->calls.leaf = NULL;
     thread->calls.stored += leaf->op == IOT_OP_WRITE ? bytes : 0;
     if (leaf->inner && IOT_LIKELY(iot_thread_is_plain(thread) && result != IOT_VOID))

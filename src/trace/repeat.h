@@ -38,7 +38,7 @@ IOT_INLINE bool iot_repeat_enter(struct iot_thread *thread, enum iot_api api, en
     thread->calls.open[0] =
         (struct iot_call){item, NULL, repeat->cell, now, start, 0, bytes, api, op};
     iot_activity_begin(&thread->activity, writes ? IOT_WRITING : IOT_READING, start);
-    iot_phase_count(repeat->cell, writes ? now - output->flush_end : 0);
+    iot_raise(&repeat->cell->calls, 1);
     output->flush_start = writes ? now : output->flush_start;
     IOT_SET(output->opener, IOT_BY_CALL);
     iot_raise(&output->detours, 1);
@@ -81,7 +81,7 @@ IOT_INLINE bool iot_repeat_leave(struct iot_thread *thread, int64_t result)
     iot_phase_open(output, between, IOT_BETWEEN, now);
     IOT_SET(output->opener, IOT_BY_NOBODY);
     if (call->op == IOT_OP_WRITE) {
-        output->flush_end = iot_api_can_meet(call->api) ? now : output->flush_end;
+        output->flush_end = now;
         output->flush_bytes = bytes;
     }
     calls->left = now;

@@ -23,6 +23,7 @@ struct iot_series {
     uint64_t longest_seeming;
     uint64_t closed; /* when, if a close was the latest thing to settle a file */
     uint64_t first_write;
+    uint64_t wait_mark; /* of the latest wait that a round has had */
     bool by_files; /* of plain files: one has followed another, so pauses in them do not count */
     struct iot_dumps earlier;
 };
@@ -342,6 +343,10 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
     sum->start = iot_min(sum->start, deed.start);
     sum->last = iot_max(sum->last, deed.end);
     sum->busy += deed.end - deed.start;
+    uint64_t before = deed.wait_mark != series->wait_mark ? deed.wait_before : 0;
+    series->wait_mark = deed.wait_mark;
+    sum->meeting.longest.stay += deed.visit.stay + before;
+    sum->meeting.longest.waited += deed.visit.waited + before;
     if (deed.op == IOT_OP_WRITE || (sum == round && deed.start < round->end + IOT_PAUSE_NS))
         sum->end = iot_max(sum->end, deed.end);
 
@@ -393,6 +398,7 @@ void iot_rounds_repeat(const struct iot_item *file, enum iot_op op, uint64_t sta
         round->last = iot_max(round->last, end);
         round->end = iot_max(round->end, end);
         round->busy += end - start;
+        round->meeting.longest.stay += end - start;
         round->writes++;
         round->bytes += bytes;
     }

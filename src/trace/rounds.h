@@ -35,6 +35,9 @@ struct iot_deed {
     bool failed;
     bool fatal;   /* its failure is the whole round's */
     bool in_vain; /* it has opened nothing, and that is no failure */
+    struct iot_visit visit;
+    uint64_t wait_before; /* in MPI, just before it */
+    uint64_t wait_mark;   /* tells that wait from others */
 };
 
 /* It ends, and is added to the file's set. Returns the round's serial if it has failed, else 0. */

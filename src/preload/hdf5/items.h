@@ -42,7 +42,8 @@ struct iot_h5_file {
     bool unknown; /* it is the stand-in for files whose opening was not seen */
     struct iot_h5_access access;
     _Atomic unsigned char native;
-    atomic_uint ids;          /* of the file itself */
+    atomic_uint ids; /* of the file itself */
+    _Atomic uint64_t largest_chunk;
     _Atomic uint64_t extents; /* changes whenever a dataset's extent may have; never 0 */
     _Atomic uint64_t unlinks; /* changes whenever a path may have lost its object */
 

@@ -1,6 +1,7 @@
 /* Questions to the caller's own HDF5. */
 #include "preload/hdf5/library.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "hdf5/cause.h"
@@ -86,6 +87,27 @@ bool iot_h5_is_plain(struct iot_caller *h5, hid_t creation)
     return creation == IOT_H5_DEFAULT || (IOT_H5(h5, H5Pget_layout)(creation) != IOT_H5_VIRTUAL &&
                                           IOT_H5(h5, H5Pget_nfilters)(creation) == 0 &&
                                           IOT_H5(h5, H5Pget_external_count)(creation) == 0);
+}
+
+struct iot_h5_chunking iot_h5_read_chunking(struct iot_caller *h5, hid_t creation)
+{
+    enum { MOST_AXES = 32, SHUFFLE = 2, CHECKSUM = 3 };
+    struct iot_h5_chunking chunking = {0};
+    if (creation == IOT_H5_DEFAULT || IOT_H5(h5, H5Pget_layout)(creation) != IOT_H5_CHUNKED)
+        return chunking;
+    uint64_t sizes[MOST_AXES];
+    chunking.elements = 1;
+    for (int axis = IOT_H5(h5, H5Pget_chunk)(creation, MOST_AXES, sizes); axis-- > 0;)
+        chunking.elements *= sizes[axis];
+    for (int i = IOT_H5(h5, H5Pget_nfilters)(creation); i-- > 0 && !chunking.filter[0];) {
+        int filter = IOT_H5(h5, H5Pget_filter2)(creation, (unsigned)i, NULL, NULL, NULL,
+                                                sizeof chunking.filter, chunking.filter, NULL);
+        if (filter < 0 || filter == SHUFFLE || filter == CHECKSUM)
+            chunking.filter[0] = '\0';
+        else if (!chunking.filter[0])
+            (void)snprintf(chunking.filter, sizeof chunking.filter, "%d", filter);
+    }
+    return chunking;
 }
 
 /* HDF5 1.10 has no connectors. */

@@ -30,10 +30,13 @@ typedef int iot_h5_element_fn(void *element, hid_t type, unsigned rank, const ui
     X(int, H5Iget_ref, (hid_t))                                                                    \
     X(int, H5Iget_type, (hid_t))                                                                   \
     X(int, H5Pclose, (hid_t))                                                                      \
+    X(int, H5Pget_chunk, (hid_t, int, uint64_t *))                                                 \
     X(int, H5Pget_dxpl_mpio, (hid_t, int *))                                                       \
     X(int, H5Pget_external_count, (hid_t))                                                         \
     X(int, H5Pget_fapl_mpio, (hid_t, void *, void *))                                              \
     X(int, H5Pget_fclose_degree, (hid_t, int *))                                                   \
+    X(int, H5Pget_filter2,                                                                         \
+      (hid_t, unsigned, unsigned *, size_t *, unsigned *, size_t, char *, unsigned *))             \
     X(int, H5Pget_layout, (hid_t))                                                                 \
     X(int, H5Pget_mpio_actual_io_mode, (hid_t, int *))                                             \
     X(int, H5Pget_mpio_no_collective_cause, (hid_t, uint32_t *, uint32_t *))                       \
@@ -88,7 +91,7 @@ IOT_HDF5_ASKED_AND_WRAPPED(X)
 
 extern IOT_HIDDEN struct iot_interface iot_hdf5;
 
-enum { IOT_H5_DEFAULT = 0, IOT_H5_VIRTUAL = 3 };
+enum { IOT_H5_DEFAULT = 0, IOT_H5_CHUNKED = 2, IOT_H5_VIRTUAL = 3 };
 
 /* HDF5's own numbers up to the dataset. The rest stand for sets of them. */
 enum iot_id_type {
@@ -131,6 +134,13 @@ struct iot_h5_access iot_h5_read_access(struct iot_caller *h5, hid_t list);
 
 /* Whether a dataset with this creation list stores its elements in its own file, unfiltered. */
 bool iot_h5_is_plain(struct iot_caller *h5, hid_t creation);
+
+/* How a dataset with this creation list is chunked. */
+struct iot_h5_chunking {
+    uint64_t elements; /* 0 if it is not */
+    char filter[40];   /* the name of the last that may compress, or empty */
+};
+struct iot_h5_chunking iot_h5_read_chunking(struct iot_caller *h5, hid_t creation);
 
 /* Whether an open object is served by HDF5 itself. Its connector is not called. */
 bool iot_h5_is_native(struct iot_caller *h5, hid_t object);

@@ -1,4 +1,6 @@
 /* Groups, datasets and stored types are created and opened. */
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "preload/hdf5/sizes.h"
@@ -92,6 +94,21 @@ void iot_h5_group_create(struct iot_h5_call *call, hid_t id, const char *name)
     call->succeeded = iot_h5_bind_result;
 }
 
+static void describe_chunks(const struct iot_h5_call *call, uint64_t element)
+{
+    struct iot_h5_chunking chunking = iot_h5_read_chunking(call->h5, call->creation.list);
+    struct iot_item *file = iot_item_facts(call->item)->file;
+    _Atomic uint64_t *largest = &iot_h5_file(file)->largest_chunk;
+    if (chunking.filter[0])
+        iotimes_io_describe(file, "filter", chunking.filter);
+    if (chunking.elements * element <= IOT_GET(*largest))
+        return;
+    char bytes[24];
+    IOT_SET(*largest, chunking.elements * element);
+    (void)snprintf(bytes, sizeof bytes, "%" PRIu64, chunking.elements * element);
+    iotimes_io_describe(file, "chunk_bytes", bytes);
+}
+
 static void created_dataset(struct iot_h5_call *call, hid_t id)
 {
     struct iot_h5_shape *shape = &iot_h5_object(call->item)->shape;
@@ -99,6 +116,7 @@ static void created_dataset(struct iot_h5_call *call, hid_t id)
     iot_h5_learn_type(call->h5, call->item, call->creation.type);
     iot_h5_learn_space(call->h5, call->item, call->creation.space);
     shape->plain = iot_h5_is_plain(call->h5, call->creation.list);
+    describe_chunks(call, IOT_GET(shape->element));
     iot_h5_resume(call->h5, quiet);
     iot_h5_remember(call->item);
     iot_h5_bind_result(call, id);

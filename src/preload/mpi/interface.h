@@ -16,6 +16,7 @@
 /* What preload/mpiio asks. The last four are Open MPI's constants. */
 #define QUESTIONS(X)                                                                               \
     X(PMPI_File_get_info, 2)                                                                       \
+    X(PMPI_Comm_size, 2)                                                                           \
     X(PMPI_Get_elements_x, 3)                                                                      \
     X(PMPI_Info_create, 1)                                                                         \
     X(PMPI_Info_free, 1)                                                                           \

@@ -58,6 +58,10 @@ int iot_mpiio_open(struct iot_mpiio_call *call)
         iotimes_io_release(file);
         return error;
     }
+    int ranks = 1;
+    IOT_MPI_ASK(call->caller, PMPI_Comm_size, uintptr_t, int *)(call->words[0], &ranks);
+    if (ranks > 1)
+        iotimes_io_share();
     if (iotimes_io_is_first(file, IOT_API_MPI_IO)) {
         iot_mpiio_file(file)->tells_hints = true;
         iot_mpiio_tell_hints(call->caller, file, *handle);
