@@ -21,22 +21,39 @@ __attribute__((used, aligned(4), section(".note.iotimes"))) static const struct 
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static sigset_t holders_mask;
+static atomic_bool changing; /* its holder is at work on what it guards */
+static atomic_uint forks;    /* that are under way */
+static IOT_THREAD_LOCAL bool forking;
+static IOT_THREAD_LOCAL sigset_t forkers_mask;
 struct iot_hooks iot_hooks;
 static struct iot_birth birth;
 static bool forked;
 static _Atomic pid_t own_pid;
 
+/* A fork goes on to take the locks of stdio and the allocator, and a watched call may hold one of
+ * those. So a fork only asks others to stay out, and such a call does not wait for ever. */
 void iot_lock(void)
 {
+    enum { PATIENCE_MS = 200, SLICE_MS = 10 };
     sigset_t previous;
     iot_signals_hold(&previous);
     pthread_mutex_lock(&lock);
+    for (unsigned waited = 0, seen = 0; (seen = forks) && !forking && waited < PATIENCE_MS;
+         waited += IOT_GET(iot_busy) ? SLICE_MS : 0) {
+        int saved = errno;
+        pthread_mutex_unlock(&lock);
+        iot_sleep_on(&forks, seen, SLICE_MS);
+        pthread_mutex_lock(&lock);
+        errno = saved;
+    }
+    changing = true;
     holders_mask = previous;
 }
 
 void iot_unlock(void)
 {
     sigset_t previous = holders_mask;
+    changing = false;
     pthread_mutex_unlock(&lock);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
@@ -92,20 +109,45 @@ struct iot_birth iot_mode_birth(void)
     return birth;
 }
 
-/* The count of pauses changes too, so that the thread's next call catches up. */
+static void begin_fork(void)
+{
+    iot_signals_hold(&forkers_mask);
+    forking = true;
+    forks++;
+    pthread_mutex_lock(&lock);
+    pthread_mutex_unlock(&lock);
+}
+
+static void end_fork(void)
+{
+    int saved = errno;
+    forking = false;
+    forks--;
+    iot_wake(&forks);
+    errno = saved;
+    pthread_sigmask(SIG_SETMASK, &forkers_mask, NULL);
+}
+
+/* The count of pauses changes too, so that the thread's next call catches up. A child that has got
+ * half of a change records nothing, and leaves the run alone as one of vfork does. */
 static void enter_child(void)
 {
-    forked = true;
-    IOT_SET(own_pid, getpid());
-    iot_mode_change(IOT_MODE_TRACE | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC, 0);
-    atomic_fetch_add(&iot_mode, IOT_MODE_PAUSE);
-    sigset_t previous = holders_mask;
-    pthread_mutex_unlock(&lock);
     int saved = errno;
-    if (iot_hooks.forked)
+    bool torn = atomic_exchange(&changing, false);
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    forked = true;
+    forking = false;
+    forks = 0;
+    iot_mode_change(IOT_MODE_TRACE | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX | IOT_MODE_GPU_SYNC |
+                        (torn ? IOT_MODE_LEVEL : 0),
+                    0);
+    atomic_fetch_add(&iot_mode, IOT_MODE_PAUSE);
+    if (!torn)
+        IOT_SET(own_pid, getpid());
+    if (!torn && iot_hooks.forked)
         iot_hooks.forked();
     errno = saved;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    pthread_sigmask(SIG_SETMASK, &forkers_mask, NULL);
 }
 
 static void note_birth(void)
@@ -113,7 +155,7 @@ static void note_birth(void)
     IOT_SET(own_pid, getpid());
     birth.pid = getpid();
     clock_gettime(CLOCK_REALTIME, &birth.time);
-    pthread_atfork(iot_lock, iot_unlock, enter_child);
+    pthread_atfork(begin_fork, end_fork, enter_child);
 }
 
 void iot_mode_peek(void)

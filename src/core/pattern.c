@@ -36,7 +36,7 @@ void iot_pattern_describe(struct iot_pattern *pattern, const char *key, const ch
     char *line = find_fact(pattern->facts, key, strlen(key));
     const char *rest = strchr(line, '\n');
     if (rest)
-        memmove(line, rest + 1, strlen(rest));
+        memmove(line, rest + 1, strlen(rest + 1) + 1);
     size_t used = strlen(pattern->facts);
     size_t length = strcspn(value, "\n");
     if (used + strlen(key) + length + sizeof "=\n" <= sizeof pattern->facts)

@@ -1,7 +1,10 @@
-/* Signal masks. The library never installs a handler. */
+/* Signal masks, and a sleep that is safe in a handler. The library never installs a handler. */
 #include "core/signals.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -91,4 +94,15 @@ ssize_t iot_signals_write(int fd, const void *data, size_t size)
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
     errno = error;
     return written;
+}
+
+void iot_sleep_on(atomic_uint *word, unsigned seen, unsigned ms)
+{
+    struct timespec timeout = {(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &timeout, NULL, 0);
+}
+
+void iot_wake(atomic_uint *word)
+{
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }

@@ -54,4 +54,8 @@ bool iot_signals_end_in_handler(void);
  * that would end the program. It is not interrupted either. */
 ssize_t iot_signals_write(int fd, const void *data, size_t size);
 
+/* Sleeps until `*word` differs from `seen` and iot_wake() is called, or for `ms`, or less. */
+void iot_sleep_on(atomic_uint *word, unsigned seen, unsigned ms);
+void iot_wake(atomic_uint *word);
+
 #endif

@@ -26,17 +26,6 @@ static pthread_key_t starter_key;
 static atomic_bool starter_gone;
 static IOT_THREAD_LOCAL bool is_helper;
 
-void iot_sleep_on(atomic_uint *word, unsigned seen, unsigned ms)
-{
-    struct timespec timeout = {(time_t)(ms / 1000), (long)(ms % 1000) * 1000000};
-    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, seen, &timeout, NULL, 0);
-}
-
-void iot_wake(atomic_uint *word)
-{
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
-}
-
 static void *run_helper(void *data)
 {
     struct iot_helper *helper = data;

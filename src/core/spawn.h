@@ -36,8 +36,4 @@ bool iot_spawn_awaits_lock(const struct iot_helper *helper);
  * with its last thread; when only helpers are left, this ends it in the same way. */
 void iot_spawn_exit_if_alone(void);
 
-/* Sleeps until `*word` differs from `seen` and iot_wake() is called, or for `ms`, or less. */
-void iot_sleep_on(atomic_uint *word, unsigned seen, unsigned ms);
-void iot_wake(atomic_uint *word);
-
 #endif

@@ -164,6 +164,18 @@ static void put_pairs(struct iot_text *out, const char *key, const struct iot_fa
     iot_text_put(out, pairs ? "\n  }" : "}");
 }
 
+static void put_apis(struct iot_text *out, const struct iot_identity *identity)
+{
+    struct iot_text list = {0};
+    unsigned apis = (unsigned)iot_settings.apis & ~(1U << IOT_API_MPI);
+    for (size_t api = 0; api < IOT_APIS; api++)
+        if (apis >> api & 1)
+            iot_text_printf(&list, "%s%s", list.length ? "," : "", iot_api_labels[api]);
+    if (identity->under_run && (apis | 1U << IOT_API_MPI) != (1U << IOT_APIS) - 1)
+        put_string(out, "apis", iot_text_string(&list));
+    iot_text_free(&list);
+}
+
 /* What does not change during the run. */
 static void put_constants(struct iot_text *out, const char *folder,
                           const struct iot_identity *identity)
@@ -192,6 +204,7 @@ static void put_constants(struct iot_text *out, const char *folder,
     iot_text_put(out, "]");
     iot_text_free(&text);
 
+    put_apis(out, identity);
     put_string(out, "host", identity->host);
     put_number(out, "ranks", identity->size, identity->size > 0);
     put_string(out, "clock", iot_clock_name());

@@ -134,6 +134,22 @@ static void add_rounds(uint64_t pattern, const struct iot_dumps *earlier,
     add_dumps(data, pattern, earlier, latest);
 }
 
+/* Reads that were only counted came before the clock started, or next to all of them did. */
+static void add_early_reads(struct collection *collection)
+{
+    uint64_t time = 0;
+    for (const struct iot_fileset *set = iot_filesets(); set; set = set->next)
+        for (size_t op = 0; op < IOT_OPS && IOT_GET(set->counts); op++)
+            time += IOT_GET(set->counted[IOT_TRAFFIC_IN][op].time);
+    uint64_t end = iot_clock_origin().ns;
+    time = iot_min(time, iot_excess(end, collection->start));
+    struct iot_spans spans = {0};
+    if (time)
+        add_span(collection, &spans, (struct iot_span){collection->start, end, time, time});
+    iot_spans_unite(&collection->job->spans[IOT_JOB_READING], &spans);
+    iot_spans_free(&spans);
+}
+
 static void add_filesets(struct collection *collection, int rank)
 {
     iot_filesets_locate();
@@ -165,6 +181,7 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
                                         usage.own};
 
     add_threads(&collection);
+    add_early_reads(&collection);
     add_filesets(&collection, rank);
     iot_job_match_dumps(job);
 

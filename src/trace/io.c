@@ -273,6 +273,11 @@ static bool end_in_round(struct iot_thread *thread, const struct iot_call *call,
         deed.op = call->shares->list[0].counted ? IOT_OP_SYNC
                   : deed.failed                 ? IOT_OP_WRITE
                                                 : IOT_OP_DEFINE;
+    uint64_t buffered = deed.op == IOT_OP_WRITE ? IOT_GET(item->buffered) : 0;
+    if (buffered) {
+        deed.buffered = iot_min(iot_dial_read(&thread->dial, buffered), deed.start);
+        IOT_SET(item->buffered, 0);
+    }
     deed.fatal = deed.failed && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE) &&
                  (on_file || call->shares);
     uint64_t failed = iot_rounds_end(item, deed);

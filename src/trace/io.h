@@ -150,6 +150,12 @@ IOT_MODULE_API void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api ap
 IOT_MODULE_API void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result);
 IOT_MODULE_API uint64_t iotimes_io_now(void);
 
+/* The start of the calling thread's innermost call if that is of the API, else 0. */
+IOT_MODULE_API uint64_t iotimes_io_within(enum iot_api api);
+
+/* The program puts bytes into the file's empty buffer. */
+IOT_MODULE_API void iotimes_io_buffer(struct iot_item *file);
+
 /* A plain file, which no other thread knows yet, has turned out to be a regular one of that size.
  * True if iotimes_io_locate() should tell where it really lies. */
 IOT_MODULE_API bool iotimes_io_found(struct iot_item *file, uint64_t size);

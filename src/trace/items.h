@@ -49,7 +49,8 @@ struct iot_item {
     _Atomic enum iot_use use;
     atomic_size_t handles;
     enum iot_role role;
-    uint64_t size; /* when it was opened, if it is a plain one */
+    uint64_t size;             /* when it was opened, if it is a plain one */
+    _Atomic uint64_t buffered; /* see iotimes_io_buffer() */
     struct iot_fileset *set;
     struct iot_series *series; /* NULL if it makes no dump */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */

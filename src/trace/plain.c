@@ -58,8 +58,11 @@ struct iot_item *iotimes_io_plain(enum iot_api api, const char *path, enum iot_a
         (around && around->api == IOT_API_MPI_IO && !have_same_name(path, around->item)))
         return NULL;
     bool beneath = around && role != IOT_CODE;
-    return iot_item_plain(api, path, access, beneath ? IOT_BENEATH : role,
-                          beneath ? around->item->facts.file->set : NULL, size);
+    iot_busy_begin();
+    struct iot_item *file = iot_item_plain(api, path, access, beneath ? IOT_BENEATH : role,
+                                           beneath ? around->item->facts.file->set : NULL, size);
+    iot_busy_end();
+    return file;
 }
 
 bool iotimes_io_found(struct iot_item *file, uint64_t size)
@@ -124,6 +127,18 @@ uint64_t iotimes_io_now(void)
     return iot_thread_is_plain(thread) ? iot_counter_read() : thread ? iot_clock_peek() : 0;
 }
 
+uint64_t iotimes_io_within(enum iot_api api)
+{
+    const struct iot_call *call = innermost_call();
+    return call && call->api == api ? call->start : 0;
+}
+
+void iotimes_io_buffer(struct iot_item *file)
+{
+    if (file)
+        IOT_SET(file->buffered, iotimes_io_now());
+}
+
 /* A call is open beneath this one. Either a signal handler has interrupted it, and is then further
  * down the stack or on one of its own; or a jump has left it behind, and it ends here. */
 IOT_COLD static bool is_interrupting(struct iot_thread *thread, const struct iot_leaf *leaf)
@@ -162,9 +177,9 @@ IOT_COLD static void begin_counting(struct iot_leaf *leaf, enum iot_api api, enu
     if (!set || file->role == IOT_BENEATH || !iot_mode_is_on())
         return;
     leaf->set = set;
-    leaf->role = file->role;
+    leaf->role = (uint8_t)file->role;
     leaf->reads = reads;
-    leaf->api = api;
+    leaf->api = (uint8_t)api;
     leaf->start = iot_clock_monotonic();
 }
 
@@ -182,7 +197,7 @@ IOT_COLD static void end_counting(const struct iot_leaf *leaf, int64_t result)
     IOT_SET(counted->api, leaf->api);
     counted->calls++;
     time += atomic_fetch_add(&counted->time, time);
-    uint64_t all = counted->bytes += bytes;
+    uint64_t all = atomic_fetch_add(&counted->bytes, bytes) + bytes;
     if (leaf->role == IOT_CONSOLE &&
         (all >= IOT_LITTLE_BYTES || time >= CONSOLE_MS * IOT_NS_PER_MS))
         IOT_SET(set->counts, true);
@@ -225,7 +240,7 @@ void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op 
                            struct iot_item *file, uint64_t bytes)
 {
     struct iot_thread *thread = iot_self;
-    leaf->op = op;
+    leaf->op = (uint8_t)op;
     if (IOT_LIKELY(!iot_busy_begin() && !leaf->start)) {
         if (IOT_LIKELY(iot_repeat_is_likely(thread, api, op, file)))
             leaf->depth = iot_repeat_enter(thread, api, op, file, bytes);

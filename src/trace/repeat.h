@@ -16,8 +16,8 @@ IOT_INLINE bool iot_repeat_is_likely(const struct iot_thread *thread, enum iot_a
     if (!thread)
         return false;
     const struct iot_repeat *repeat = &thread->calls.context.repeat;
-    return ((repeat->item == item) & (repeat->index == iot_api_cell(api, op)) &
-            (repeat->mode == IOT_GET(iot_mode)) & (thread->calls.depth == 0));
+    return repeat->item == item && repeat->index == iot_api_cell(api, op) &&
+           repeat->mode == IOT_GET(iot_mode) && thread->calls.depth == 0;
 }
 
 /* If that was so, enters the call at depth 1, or returns false. */

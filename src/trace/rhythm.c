@@ -69,11 +69,14 @@ enum iot_verdict iot_rhythm_judge_file(const struct iot_rhythm *rhythm,
                                        struct iot_round_so_far round, const struct iot_item *file,
                                        uint64_t time)
 {
+    bool paused = round.writes && is_pause(iot_rhythm_pause(rhythm, time), round);
+    /* MPI-IO's way of creating a file keeps what it holds. */
     if (file->hash == rhythm->file)
-        return file->access == IOT_TO_CREATE ? IOT_BEGINS : IOT_GOES_ON;
+        return file->access == IOT_TO_CREATE && (paused || file->api != IOT_API_MPI_IO)
+                   ? IOT_BEGINS
+                   : IOT_GOES_ON;
     const struct iot_numbers *now = &file->numbers;
     const struct iot_numbers *before = &rhythm->file_numbers;
-    bool paused = round.writes && is_pause(iot_rhythm_pause(rhythm, time), round);
     uint8_t changed = iot_numbers_changed(now->values, before->values);
     /* Files beyond the limit on patterns share one. */
     if (now->family != before->family)

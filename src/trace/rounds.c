@@ -23,6 +23,9 @@ struct iot_series {
     uint64_t longest_seeming;
     uint64_t closed; /* when, if a close was the latest thing to settle a file */
     uint64_t first_write;
+    uint64_t latest_write;
+    uint64_t frame_start; /* when the round began to write, or to fill a buffer */
+    uint64_t records;     /* how many of its writes were less than any buffer holds */
     bool by_files; /* of plain files: one has followed another, so pauses in them do not count */
     struct iot_dumps earlier;
 };
@@ -106,9 +109,31 @@ static void fail_if_refused(struct iot_dump *round)
         round->failed = round->count;
 }
 
+/* Of a plain file that no other has followed. One that is flushed record by record lies open while
+ * the program computes. In one that grows by frames, the time within a frame is the dump's. */
+static void finish_frame(const struct iot_series *series, struct iot_dump *round)
+{
+    enum { MANY_RECORDS = 4, LEAST_FRAME = 64 * 1024 };
+    if (!(round->flags & IOT_DUMP_PLAIN) || series->by_files)
+        return;
+    if (series->records >= MANY_RECORDS) {
+        round->closed = 0;
+    } else if (!round->closed && round->bytes >= LEAST_FRAME) {
+        round->start = iot_min(round->start, series->frame_start);
+        round->held = iot_excess(round->end, series->frame_start);
+    }
+}
+
+static void count_record(struct iot_series *series, uint64_t bytes)
+{
+    series->records += bytes < 4096;
+}
+
 static void begin_round(struct iot_series *series, uint64_t time, struct iot_place *place)
 {
     fail_if_refused(&series->round);
+    finish_frame(series, &series->round);
+    series->records = 0;
     if (series->serial)
         iot_dumps_add(&series->earlier, &series->round);
     place->apart = IOT_GET(read_back) && atomic_exchange(&read_back, false);
@@ -349,6 +374,12 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
         sum->flags |= deed.op == IOT_OP_WRITE || creates ? IOT_DUMP_REFUSED : 0;
         round->failed |= deed.fatal && round->count;
     } else if (deed.op == IOT_OP_WRITE) {
+        /* Text that came soon after the previous frame may have lain in the buffer all along. */
+        if (!round->writes)
+            series->frame_start =
+                deed.buffered >= series->latest_write + IOT_PAUSE_NS ? deed.buffered : deed.start;
+        series->latest_write = deed.end;
+        count_record(series, deed.bytes);
         sum->writes++;
         sum->bytes += deed.bytes;
         series->first_write = series->first_write ? series->first_write : deed.start;
@@ -394,6 +425,7 @@ void iot_rounds_repeat(const struct iot_item *file, enum iot_op op, uint64_t sta
         round->end = iot_max(round->end, end);
         round->busy += end - start;
         round->writes++;
+        count_record(file->series, bytes);
         round->bytes += bytes;
     }
     iot_latch_drop(&file->set->latch);
@@ -443,6 +475,7 @@ void iot_rounds_visit(struct iot_fileset *set, iot_rounds_fn *visit, void *data)
         fail_if_refused(&latest);
         if (latest.flags & IOT_DUMP_PLAIN && !series->by_files)
             trim(&latest, series->first_write);
+        finish_frame(series, &latest);
         visit(set->sums.hash, &series->earlier, &latest, data);
     }
     iot_latch_drop(&set->latch);

@@ -33,8 +33,9 @@ struct iot_deed {
     uint64_t end;
     uint64_t bytes;
     bool failed;
-    bool fatal;   /* its failure is the whole round's */
-    bool in_vain; /* it has opened nothing, and that is no failure */
+    bool fatal;        /* its failure is the whole round's */
+    bool in_vain;      /* it has opened nothing, and that is no failure */
+    uint64_t buffered; /* since when a write's bytes have been gathering, or 0 */
 };
 
 /* It ends, and is added to the file's set. Returns the round's serial if it has failed, else 0. */

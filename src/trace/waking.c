@@ -3,11 +3,15 @@
 
 #include <errno.h>
 #include <pthread.h>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "core/signals.h"
 #include "core/usage.h"
+
+#define MOST_STACK (UINT64_C(1) << 36)
 
 enum {
     STACK_BYTES = 96 * 1024,
@@ -34,21 +38,27 @@ static bool changes(enum iot_op op, const struct iot_item *file)
     return op == IOT_OP_WRITE || (op != IOT_OP_READ && file->access != IOT_TO_READ);
 }
 
-/* Starting a run takes malloc, for a thread, and more stack than the smallest threads have. */
+/* Starting a run takes malloc, for a thread, and more stack than the smallest threads have. That of
+ * a coroutine is not known at all. */
 static bool can_start(void)
 {
-    static IOT_THREAD_LOCAL uintptr_t bottom;
+    static IOT_THREAD_LOCAL uintptr_t bottom, top;
     if (iot_signals_in_handler(false))
         return false;
     pthread_attr_t attributes;
-    if (!bottom && syscall(SYS_gettid) != getpid() &&
-        pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    struct rlimit limit;
+    if (!top && syscall(SYS_gettid) == getpid() && !iot_mode_forked()) {
+        top = getauxval(AT_EXECFN);
+        bottom = top - (getrlimit(RLIMIT_STACK, &limit) ? 0 : iot_min(limit.rlim_cur, MOST_STACK));
+    } else if (!top && pthread_getattr_np(pthread_self(), &attributes) == 0) {
         void *start = NULL;
-        pthread_attr_getstack(&attributes, &start, &(size_t){0});
+        size_t size = 0;
+        pthread_attr_getstack(&attributes, &start, &size);
         pthread_attr_destroy(&attributes);
         bottom = (uintptr_t)start;
+        top = bottom + size;
     }
-    return (uintptr_t)&attributes - bottom >= STACK_BYTES;
+    return (uintptr_t)&attributes >= bottom + STACK_BYTES && (uintptr_t)&attributes < top;
 }
 
 /* A forked child starts its run as it wakes, and a shell's children open files only to exec. */
@@ -74,7 +84,7 @@ static void weigh(enum iot_op op, const struct iot_item *file, uint64_t bytes)
     uint64_t weight = op == IOT_OP_READ ? iot_min(bytes, file->size) / READ_DISCOUNT + 1
                                         : bytes + (changes(op, file) ? CALL_WEIGHT : 0);
     bool is_log = file->role == IOT_LOG_FILE || file->role == IOT_CONSOLE;
-    bool surely = !is_log && (state.weight += weight) >= IOT_LITTLE_BYTES;
+    bool surely = !is_log && atomic_fetch_add(&state.weight, weight) + weight >= IOT_LITTLE_BYTES;
     if (surely || op == IOT_OP_WRITE || (op == IOT_OP_READ && wakes(op, file)))
         IOT_SET(state.moved, true);
     bool likely = file->role != IOT_CONSOLE && file->role != IOT_NAME &&

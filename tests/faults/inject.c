@@ -19,6 +19,7 @@
 
 #include "core/clock.h"
 #include "core/heap.h"
+#include "core/signals.h"
 #include "core/spawn.h"
 #include "job.h"
 #include "summary/peers.h"

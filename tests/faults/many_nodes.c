@@ -32,7 +32,7 @@ static void add_totals(struct iot_tally *tally, int rank)
 static struct iot_tally tally_of(int rank)
 {
     uint64_t end = START + IOT_NS_PER_S * 10 * DUMPS;
-    struct iot_tally tally = {.job.facts = {1, START, end, 0, 0}};
+    struct iot_tally tally = {.job.facts = {1, .start = START, .end = end}};
     struct iot_rank row = {
         (uint64_t)rank,
         RANKS,

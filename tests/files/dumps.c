@@ -1,6 +1,8 @@
 /* The shapes in which simulations write plain files. */
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,6 +86,51 @@ static void slow_text(void)
     }
 }
 
+/* Each frame's header lies in the buffer while the rest is formatted. */
+static void formatted_frames(void)
+{
+    FILE *file = stream("trajectory.dat", "w");
+    for (int step = 0; step < DUMPS; step++) {
+        pause_ms(2L * COMPUTING_MS);
+        REQUIRE(fputs("frame\n", file) >= 0);
+        pause_ms(FORMATTING_MS);
+        REQUIRE(fwrite(block, BLOCK - 6, 1, file) == 1 && fflush(file) == 0);
+    }
+    REQUIRE(fclose(file) == 0);
+}
+
+static void records(void)
+{
+    FILE *file = stream("energy.dat", "w");
+    for (int step = 0; step < 100; step++) {
+        pause_ms(3);
+        REQUIRE(fwrite(block, 200, 1, file) == 1 && fflush(file) == 0);
+    }
+    REQUIRE(fclose(file) == 0);
+}
+
+static void spellings(void)
+{
+    char path[PATH_MAX];
+    REQUIRE(getcwd(path, sizeof path - sizeof "/rho_log.dat"));
+    save("rho_log.dat", BLOCK);
+    save("./rho_log.dat", BLOCK);
+    stpcpy(strchr(path, '\0'), "/rho_log.dat");
+    save(path, BLOCK);
+    save("rho_log.dat", BLOCK);
+}
+
+/* As Python's tempfile names them. */
+static void renamed(void)
+{
+    static const char *const names[DUMPS] = {"tmpa_1bcdef", "tmpzz0q9x_k", "tmp8hhhw2pl",
+                                             "tmpqwertyui"};
+    for (int step = 0; step < DUMPS; step++) {
+        save(names[step], BLOCK);
+        REQUIRE(rename(names[step], path_of("state.%d.dat", step)) == 0);
+    }
+}
+
 static void logs(void)
 {
     FILE *log = stream("run.log", "w");
@@ -150,6 +197,10 @@ const struct scenario scenarios[] = {
     {"trajectory", trajectory},
     {"appended", appended},
     {"slow-text", slow_text},
+    {"formatted-frames", formatted_frames},
+    {"records", records},
+    {"spellings", spellings},
+    {"renamed", renamed},
     {"logs", logs},
     {"logged-dumps", logged_dumps},
     {"folders", folders},

@@ -25,6 +25,14 @@ four "so has one that is opened to append" appended trajectory.dat 100000
 is "which is one file" "$(sums files '.*' output count)" "trajectory.dat 1"
 four "pauses inside a text dump do not split it" slow-text 'dump.#.txt' 300000
 at_least "they are the program's time" "$(total job,,program mean_s)" 0.48
+four "a frame begins with its first byte in the buffer" formatted-frames trajectory.dat 100000
+at_least "so formatting it is the program's time too" "$(total job,,program mean_s)" 0.24
+below "and the computing between frames is not" "$(total job,,program mean_s)" \
+    "$(total job,,total mean_s | awk '{ print $1 - 0.8 }')"
+scenario dumps records
+below "nor is it where a file gets a record in each step" "$(told | sed s/^0$//)$(total job,,program mean_s)" 0.1
+four "a path has one pattern however it is spelt" spellings rho_log.dat 100000
+four "and so have temporary names" renamed tmpXXXXXXXX 100000
 four "the files of one step are one dump" folders 't#/pressure' 200000
 four "a log between dumps adds none" logged-dumps 'out.#.dat' 100000
 is "but is shown, and its bytes count" "$(stored run.log) $(total job,,output bytes)" "run.log 80 400080"

@@ -6,6 +6,7 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,7 @@
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/uio.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include "scenario.h"
@@ -24,6 +26,16 @@ enum { UNTOUCHED = 4242, CLOSED = 999, PIECE = 100, SIGNALS = 3000 };
 
 /* Prints a call's result and errno. */
 #define SHOW(call) (errno = UNTOUCHED, show(#call, (long)(call)))
+
+/* The background thread holds a descriptor for a moment when it opens a file, so a number is not
+ * shown. */
+#define SHOW_OPEN(call) (errno = UNTOUCHED, show_open(#call, call))
+
+static int show_open(const char *call, int fd)
+{
+    printf("%s %s, errno %d\n", call, fd < 0 ? "fails" : "opens", errno);
+    return fd;
+}
 
 static long show(const char *call, long result)
 {
@@ -38,7 +50,7 @@ static void posix_results(void)
     static char long_path[5000];
     memset(long_path, 'x', sizeof long_path - 1);
 
-    int fd = (int)SHOW(open("posix.dat", O_RDWR | O_CREAT | O_TRUNC, 0640));
+    int fd = SHOW_OPEN(open("posix.dat", O_RDWR | O_CREAT | O_TRUNC, 0640));
     SHOW(fstat(fd, &status) + (long)status.st_mode);
     SHOW(write(fd, block, BLOCK));
     SHOW(write(fd, block, 0));
@@ -53,13 +65,13 @@ static void posix_results(void)
     SHOW(fcntl(fd, F_GETFL));
     SHOW(fcntl(fd, F_GETFD));
     SHOW(close((int)SHOW(fcntl(fd, F_DUPFD, 77))));
-    SHOW(dup2(fd, fd));
+    SHOW(dup2(fd, fd) == fd);
     SHOW(dup3(fd, fd, 0));
     SHOW(dup2(CLOSED, fd));
     SHOW(sendfile(fd, CLOSED, NULL, 1));
     SHOW(write(fd, block, 1));
     SHOW(flock(fd, LOCK_EX));
-    int reading = (int)SHOW(open("posix.dat", O_RDONLY));
+    int reading = SHOW_OPEN(open("posix.dat", O_RDONLY));
     SHOW(flock(reading, LOCK_EX | LOCK_NB));
     SHOW(write(reading, block, 1));
     SHOW(mmap(NULL, 1, PROT_WRITE, MAP_SHARED, reading, 0) == MAP_FAILED);
@@ -81,7 +93,7 @@ static void posix_results(void)
     SHOW(mkdir(".", 0755));
     SHOW(rename("absent", "other"));
     SHOW(unlink("absent"));
-    fd = (int)SHOW(open(".", O_TMPFILE | O_WRONLY, 0604));
+    fd = SHOW_OPEN(open(".", O_TMPFILE | O_WRONLY, 0604));
     SHOW(fstat(fd, &status) + (long)status.st_mode);
     SHOW(close(fd));
 }
@@ -93,7 +105,7 @@ static void stdio_results(void)
     FILE *file = NULL;
     SHOW(!(file = fopen("stdio.dat", "w")));
     REQUIRE(file);
-    SHOW(fileno(file));
+    SHOW(fileno(file) > STDERR_FILENO);
     SHOW(fprintf(file, "%m %d %g %s %Lg %d %d %d %g\n", 1, 2.5, "3", 4.5L, 5, 6, 7, 8.5));
     SHOW(fwrite(block, 0, 5, file));
     SHOW(fwrite(block, 10, BLOCK / 10, file));
@@ -345,6 +357,25 @@ static void thread_stack(void)
     joined(thread);
 }
 
+static void save_in_coroutine(void)
+{
+    save("coroutine.dat", BLOCK);
+}
+
+static void coroutine_stack(void)
+{
+    static ucontext_t caller, coroutine;
+    size_t page = (size_t)getpagesize();
+    size_t size = 16384;
+    char *memory =
+        mmap(NULL, page + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    REQUIRE(mprotect(memory, page, PROT_NONE) == 0 && getcontext(&coroutine) == 0);
+    coroutine.uc_stack = (stack_t){.ss_sp = memory + page, .ss_size = size};
+    coroutine.uc_link = &caller;
+    makecontext(&coroutine, save_in_coroutine, 0);
+    REQUIRE(swapcontext(&caller, &coroutine) == 0);
+}
+
 static atomic_int progress;
 
 static void *append_until_told(void *path)
@@ -423,6 +454,55 @@ static void cancels(void)
     write_afterwards();
 }
 
+static uint32_t open_descriptors(void)
+{
+    uint32_t set = 0;
+    for (int fd = 0; fd < 32; fd++)
+        set |= (uint32_t)(fcntl(fd, F_GETFD) >= 0) << fd;
+    return set;
+}
+
+/* Prints the low descriptors that stay open once the trace has begun. */
+static void numbers(void)
+{
+    uint32_t lasting = UINT32_MAX;
+    save("first.dat", BLOCK);
+    pause_ms(200);
+    for (int i = 0; i < 100; i++, pause_ms(3))
+        lasting &= open_descriptors();
+    printf("%x\n", lasting);
+}
+
+static void *fork_until_told(void *unused)
+{
+    while (progress >= 0) {
+        int child = fork();
+        if (!child)
+            _exit(0);
+        reap(child);
+    }
+    return unused;
+}
+
+static void *flush_all_streams(void *file)
+{
+    REQUIRE(fputs("line\n", file) >= 0 && fflush(NULL) == 0);
+    return NULL;
+}
+
+/* A thread's first call comes under the lock of all streams, which a fork takes too. */
+static void flushing_forks(void)
+{
+    FILE *file = fopen("lines.dat", "w");
+    REQUIRE(file && fwrite(block, BLOCK, 1, file) == 1);
+    pthread_t forker = start_thread(fork_until_told, NULL);
+    for (int i = 0; i < 300; i++)
+        joined(start_thread(flush_all_streams, file));
+    progress = -1;
+    joined(forker);
+    REQUIRE(fclose(file) == 0);
+}
+
 static atomic_long raced_bytes;
 
 static void *write_to_whatever(void *fd)
@@ -471,6 +551,9 @@ const struct scenario scenarios[] = {
     {"handler-stack", handler_stack},
     {"thread-stack", thread_stack},
     {"busy-forks", busy_forks},
+    {"coroutine-stack", coroutine_stack},
+    {"flushing-forks", flushing_forks},
+    {"numbers", numbers},
     {"cancels", cancels},
     {"races", races},
     {0},

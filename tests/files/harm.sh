@@ -28,7 +28,8 @@ as_bare() {
     ok "$1" alike ../expected ../got
 }
 
-as_bare "results, errno, descriptors' numbers and files are as without it" results
+as_bare "the low descriptors stay the program's" numbers
+as_bare "results, errno and files are as without it" results
 like "in calls that fail" "$stdout" '^write\(reading, block, 1\) = -1, errno 9$'
 like "and in those that do not" "$stdout" '^write\(fd, block, BLOCK\) = 100000, errno 4242$'
 is "a call that fails has no bytes" "$(stored posix.dat)" "posix.dat 200002"
@@ -54,6 +55,7 @@ if have thread_sanitizer; then
     skip "a close may race with writes" "ThreadSanitizer reports the program's own race"
 else
     as_held "a process may fork while its threads write" harm busy-forks
+    as_held "or flush all streams" harm flushing-forks
     recovers "a close may race with writes" races
     is "all of whose bytes go to the program's files" "$(size left.dat right.dat)" "$stdout"
     below "and none is counted twice" "$(sum api '(left|right).dat' 'posix write' bytes)" $((stdout + 1))
@@ -68,6 +70,15 @@ fi
 as_bare "a bad pointer is an error, as without it, and no crash" bad-pointers
 as_held "a signal handler's small stack is enough for a process's first calls" harm handler-stack
 as_held "and so is the smallest of a thread" harm thread-stack
+as_held "or a coroutine's" harm coroutine-stack
+
+if $IOT_CC -D_GNU_SOURCE -fsanitize=thread -o ../checked "$sources/dumps.c" "$sources/scenario.c" 2>/dev/null &&
+    afresh && ../checked numbered 2>/dev/null; then
+    traced ../checked numbered
+    is "ThreadSanitizer in the program finds no race of ours" "$(told) $(total job,,output calls)" "0 4"
+else
+    skip "ThreadSanitizer in the program finds no race of ours" "needs ThreadSanitizer"
+fi
 
 scenario frugal transfers
 is "reads and writes never call the allocator, and take no lock after a thread's first" \

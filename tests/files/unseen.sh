@@ -36,6 +36,8 @@ IOTIMES_APIS=stdio,posix traced "$descriptors" both-apis
 is "IOTIMES_APIS takes a list" "$(told) $(stored | xargs)" "0 posix.dat 100000 stdio.dat 100000"
 traced --apis hdf5 "$descriptors" both-apis
 unlike "a run whose API was left out is not called healthy" "$(report)" 'Nothing stands out'
+traced --apis stdio "$descriptors" both-apis
+like "nor if it has seen some" "$(report)" 'None for the whole job, since only some APIs were watched: stdio\.'
 traced --apis posix,hfd5 "$descriptors" both-apis
 like "an unknown API is answered with the known ones" "$stderr" 'hfd5.*hdf5|hdf5.*hfd5'
 

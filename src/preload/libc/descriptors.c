@@ -139,11 +139,13 @@ struct iot_item *iot_descriptor_look_up(int fd)
     return iot_is_file(file) ? file : NULL;
 }
 
-static struct iot_item *file_at(enum iot_api api, const char *path, const char *name,
-                                enum iot_access access)
+IOT_OUTLINE struct iot_item *file_at(enum iot_api api, const char *path, enum iot_access access)
 {
-    return iot_path_is_left_out(path) ? NULL
-                                      : make_file(api, name, access, iot_path_role(path, access));
+    char name[IOT_SHORT_PATH];
+    if (iot_path_is_left_out(path))
+        return NULL;
+    enum iot_role role = iot_path_role(path, access);
+    return make_file(api, role == IOT_CODE ? path : iot_path_name(path, name), access, role);
 }
 
 IOT_OUTLINE struct iot_item *file_in(enum iot_api api, int folder, const char *name,
@@ -151,9 +153,9 @@ IOT_OUTLINE struct iot_item *file_in(enum iot_api api, int folder, const char *n
 {
     char path[IOT_SHORT_PATH];
     if (!iot_path_of(path, folder) || strlen(path) + strlen(name) + sizeof "/" > sizeof path)
-        return file_at(api, name, name, access);
+        return file_at(api, name, access);
     stpcpy(stpcpy(path + strlen(path), path[1] ? "/" : ""), name);
-    return file_at(api, path, iot_path_shorten(path), access);
+    return file_at(api, path, access);
 }
 
 void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder, const char *path,
@@ -163,7 +165,7 @@ void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder
     if (!iot_path_is_readable(path) || !*path || iot_libc_in_child())
         return;
     int saved = errno;
-    opening->file = folder == AT_FDCWD || *path == '/' ? file_at(api, path, path, access)
+    opening->file = folder == AT_FDCWD || *path == '/' ? file_at(api, path, access)
                                                        : file_in(api, folder, path, access);
     iotimes_io_enter_leaf(&opening->leaf, api, IOT_OP_OPEN, opening->file, 0);
     errno = saved;

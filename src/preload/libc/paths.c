@@ -113,7 +113,7 @@ static bool is_code(const char *path)
     for (size_t i = 0; i < IOT_COUNT(scripts); i++)
         if (scripts[i] && strcmp(path, scripts[i]) == 0)
             return true;
-    return any("py pyc pth so sh pl pm rb jl ji lua tcl jar class ", extension(path), equals) ||
+    return any("py pyc so sh pl pm rb jl ji lua tcl jar class ", extension(path), equals) ||
            strstr(path, ".so.") ||
            any("/etc/ /lib/ /lib64/ /bin/ /usr/lib/ /usr/lib64/ /usr/bin/ /usr/share/ ", path,
                starts) ||
@@ -132,7 +132,7 @@ static bool is_log(const char *path)
     for (const char *at = name; (at = strstr(at, "log")); at++)
         if (at == name      ? at[3] == '.' || !at[3] || starts(at, "logfile", strlen("logfile"))
             : at[-1] == '.' ? !is_letter(at[3])
-                            : !is_letter(at[-1]) && at[3] == '.')
+                            : !is_letter(at[-1]) && any(".txt .out ", at + 3, equals))
             return true;
     return false;
 }
@@ -173,4 +173,25 @@ const char *iot_path_shorten(const char *path)
     if (size <= (long)sizeof "/" || !starts(path, here, (size_t)size - 1))
         return path;
     return path[size - 1] == '/' ? path + size : path[size - 1] ? path : ".";
+}
+
+/* Python's tempfile makes up eight characters, and opens the file itself. */
+static char *random_part(char *path)
+{
+    char *name = basename(path);
+    bool fits =
+        starts(name, "tmp", 3) && strspn(name + 3, "abcdefghijklmnopqrstuvwxyz0123456789_") == 8;
+    return fits ? name + 3 : NULL;
+}
+
+const char *iot_path_name(const char *path, char buffer[IOT_SHORT_PATH])
+{
+    path = *path == '/' ? iot_path_shorten(path) : path;
+    while (starts(path, "./", 2) && path[2] && path[2] != '/')
+        path += 2;
+    if (!random_part((char *)path) || strlen(path) >= IOT_SHORT_PATH)
+        return path;
+    stpcpy(buffer, path);
+    memset(random_part(buffer), 'X', 8);
+    return buffer;
 }

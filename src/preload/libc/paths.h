@@ -34,4 +34,7 @@ bool iot_path_of(char path[IOT_SHORT_PATH], int fd);
 /* Such a path as seen from the working directory, if it lies under that. */
 const char *iot_path_shorten(const char *path);
 
+/* What a file is called in the report: one spelling for all of a path's. It may lie in `buffer`. */
+const char *iot_path_name(const char *path, char buffer[IOT_SHORT_PATH]);
+
 #endif

@@ -29,7 +29,7 @@ static long unsupported(void)
 iot_function *iot_next_find(struct iot_next *next)
 {
     int saved = errno;
-    void *symbol = dlsym(RTLD_NEXT, next->name);
+    void *symbol = dlsym(RTLD_NEXT, next->text);
     iot_function *function = (iot_function *)unsupported;
     if (symbol)
         memcpy(&function, &symbol, sizeof function);

@@ -14,7 +14,7 @@
  * vfork. */
 struct iot_next {
     _Alignas(16) iot_function *_Atomic function;
-    const char *name;
+    const char *text; /* its name */
 };
 
 /* One that the C library lacks fails with ENOSYS. Keeps errno. */
@@ -28,7 +28,8 @@ IOT_INLINE iot_function *iot_next_get(struct iot_next *next)
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a type and a list */
 #define IOT_WRAP(type, name, parameters)                                                           \
-    static struct iot_next next_##name __attribute__((section("iot_next"), used)) = {NULL, #name}; \
+    static struct iot_next next_##name                                                             \
+        __attribute__((section("iot_next"), used)) = {.text = #name};                              \
     IOTIMES_API type iot_wrap_##name parameters __asm__(#name);                                    \
     type iot_wrap_##name parameters
 

@@ -44,6 +44,21 @@ static void note_writes(struct aiocb *const *list, int count)
                           list[i]->aio_nbytes);
 }
 
+/* MPI waits for a request by asking for it again and again. That is known once it has ended. */
+static int note_poll(const struct aiocb *request, int state)
+{
+    static IOT_THREAD_LOCAL uint64_t polling; /* the start of the call that has had to ask again */
+    uint64_t call = iot_libc_is_ready() ? iotimes_io_within(IOT_API_MPI_IO) : 0;
+    if (state == EINPROGRESS) {
+        polling = call;
+    } else if (call && call == polling) {
+        struct iot_leaf leaf = {.start = call};
+        begin_waiting(&leaf, &request, 1);
+        iot_libc_leave(&leaf, 0);
+    }
+    return state;
+}
+
 #define FAMILY(bits)                                                                               \
     IOT_WRAP(int, aio_write##bits, (struct aiocb * request))                                       \
     {                                                                                              \
@@ -79,6 +94,10 @@ static void note_writes(struct aiocb *const *list, int count)
         int result = IOT_NEXT(lio_listio##bits)(how, list, count, event);                          \
         iot_libc_leave(&leaf, 0);                                                                  \
         return result;                                                                             \
+    }                                                                                              \
+    IOT_WRAP(int, aio_error##bits, (const struct aiocb *request))                                  \
+    {                                                                                              \
+        return note_poll(request, IOT_NEXT(aio_error##bits)(request));                             \
     }                                                                                              \
     IOT_WRAP(ssize_t, aio_return##bits, (struct aiocb * request))                                  \
     {                                                                                              \

@@ -91,6 +91,7 @@ static bool begin_copy(struct iot_leaf *leaf, int from, int to, size_t size)
             iot_libc_note(IOT_API_POSIX, IOT_OP_READ, iot_descriptor_file(from), (size_t)result);  \
         return result;                                                                             \
     }
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a list of parameters */
 #define BETWEEN (int from, off_t *from_at, int to, off_t *to_at, size_t size, unsigned flags)
 COPY(sendfile, (int to, int from, off_t *at, size_t size), (to, from, at, size))
 COPY(sendfile64, (int to, int from, off_t *at, size_t size), (to, from, at, size))

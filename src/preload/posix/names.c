@@ -5,13 +5,20 @@
 #include "preload/libc/paths.h"
 #include "preload/libc/wrap.h"
 
+IOT_OUTLINE struct iot_item *name_of(const char *path, enum iot_access access)
+{
+    char name[IOT_SHORT_PATH];
+    return iotimes_io_plain(IOT_API_POSIX, iot_path_name(path, name), access, IOT_NAME, 0);
+}
+
 static struct iot_item *begin(struct iot_leaf *leaf, const char *path, enum iot_access access)
 {
     int saved = errno;
     struct iot_item *name = NULL;
     if (iot_path_is_readable(path) && !iot_path_is_left_out(path))
-        name = iotimes_io_plain(IOT_API_POSIX, path, access,
-                                iot_path_role(path, access) == IOT_CODE ? IOT_CODE : IOT_NAME, 0);
+        name = iot_path_role(path, access) == IOT_CODE
+                   ? iotimes_io_plain(IOT_API_POSIX, path, access, IOT_CODE, 0)
+                   : name_of(path, access);
     iotimes_io_enter_leaf(leaf, IOT_API_POSIX, IOT_OP_META, name, 0);
     errno = saved;
     return name;

@@ -197,8 +197,11 @@ static void note_mapping(int fd, size_t length)
         iotimes_io_mapped(file, length);
 }
 
-/* An allocator that asks for memory before our constructor cannot have the loader allocate. */
+/* An allocator that asks for memory before our constructor cannot have the loader allocate. Nor
+ * can ThreadSanitizer check a call that it makes while it starts. */
 #define MAP(name)                                                                                  \
+    __attribute__((no_sanitize("thread"))) void *iot_wrap_##name(void *, size_t, int, int, int,    \
+                                                                 off_t) __asm__(#name);            \
     IOT_WRAP(void *, name,                                                                         \
              (void *start, size_t length, int access, int flags, int fd, off_t offset))            \
     {                                                                                              \

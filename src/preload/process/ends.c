@@ -73,3 +73,13 @@ IOTIMES_API int killpg(pid_t pgrp, int sig)
     before_signal(-pgrp, sig);
     return next.killpg(pgrp, sig);
 }
+
+/* In a program that was built with ThreadSanitizer, that sees the core's copies but not its atomic
+ * operations. It would report races, and change the exit status. */
+#if !IOT_SANITIZED
+IOTIMES_API const char *iot_race_suppressions(void) __asm__("__tsan_default_suppressions");
+const char *iot_race_suppressions(void)
+{
+    return "called_from_lib:libiotimes.so\n";
+}
+#endif

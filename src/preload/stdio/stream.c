@@ -80,6 +80,8 @@ void iot_stream_begin_write(struct iot_stream_call *call, FILE *stream, bool loc
     size_t expected = size == SIZE_MAX          ? pending
                       : pending + size <= whole ? 0
                                                 : (pending + size) / whole * whole;
+    if (!pending && size != SIZE_MAX && !expected)
+        iotimes_io_buffer(iot_stream_file(stream));
     call->before = stream->_mode > 0 ? offset_of(stream) : (int64_t)pending;
     begin(call, stream, locked, IOT_OP_WRITE, expected);
 }

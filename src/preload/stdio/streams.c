@@ -88,21 +88,27 @@ IOT_WRAP(int, fcloseall, (void))
     return with_error(IOT_NEXT(fcloseall)(), error);
 }
 
-static int note_pending(FILE *stream)
+/* A stream that another thread is stuck in is left to the C library, and only counted. */
+static int flush_at_exit(FILE *stream)
 {
-    iot_libc_note(IOT_API_STDIO, IOT_OP_WRITE, iot_stream_file(stream), __fpending(stream));
+    if (ftrylockfile(stream) != 0) {
+        iot_libc_note(IOT_API_STDIO, IOT_OP_WRITE, iot_stream_file(stream), __fpending(stream));
+        return 0;
+    }
+    (void)flush_first(stream);
+    funlockfile(stream);
     return 0;
 }
 
-/* The C library flushes open streams after all else, so that is counted, but not timed. */
-static void note_open_streams(void)
+/* The C library would do this next, where it cannot be timed. */
+static void flush_open_streams(void)
 {
-    each_stream(note_pending);
+    each_stream(flush_at_exit);
 }
 
 __attribute__((constructor(102))) static void prepare(void)
 {
-    iot_libc_at_exit(note_open_streams);
+    iot_libc_at_exit(flush_open_streams);
 }
 
 IOT_WRAP(int, fclose, (FILE * stream))

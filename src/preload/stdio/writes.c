@@ -13,7 +13,7 @@
         size_t bytes = length;                                                                     \
         if (locks)                                                                                 \
             flockfile(own);                                                                        \
-        if (IOT_LIKELY(bytes <= iot_stream_room(own))) {                                           \
+        if (IOT_LIKELY(bytes <= iot_stream_room(own) && iot_stream_pending(own))) {                \
             type result = IOT_NEXT(name) arguments;                                                \
             if (locks)                                                                             \
                 funlockfile(own);                                                                  \

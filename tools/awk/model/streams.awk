@@ -36,7 +36,7 @@ function join_rounds(kept, n,    i, dump, group, groups, of, list, listed, aroun
             raise_dump_fact(around, "failed", min(dump_fact(dump, "failed"), 1))
             continue
         }
-        if (dump_fact(dump, "closed") && !dump_fact(dump, "count"))
+        if (dump_fact(dump, "closed") && !dump_fact(dump, "count") && !is_record_by_record(dump))
             add_job_span("files", DumpStart[dump], DumpEnd[dump])
         if (!(DumpFact[dump, "pattern"] in of))
             of[DumpFact[dump, "pattern"]] = ++groups
@@ -51,6 +51,12 @@ function join_rounds(kept, n,    i, dump, group, groups, of, list, listed, aroun
     for (i = 1; i <= listed; i++)
         kept[i] = list[i]
     return listed + 0
+}
+
+# Such a file lies open while the program computes.
+function is_record_by_record(dump) {
+    return dump_fact(dump, "plain") && !index(DumpFact[dump, "pattern"], "#") && dump_fact(dump, "writes") >= 4 &&
+           DumpBytes[dump] < 4096 * dump_fact(dump, "writes")
 }
 
 # That is the `latest` before the i-th, or one that began in the same millisecond.

@@ -139,6 +139,8 @@ function verdict_text(    large) {
     if (has_only_trifles() && !Filtered)
         return is_reading_notable() ? "None: the job was only seen to read, and to write logs or other small output." : \
                "None, since no dump was seen: only logs or other small output."
+    if (Run["apis"] != "")
+        return "None for the whole job, since only some APIs were watched: " Run["apis"] "."
     return "Nothing stands out" covered_text() "."
 }
 
