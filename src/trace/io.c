@@ -279,6 +279,11 @@ static bool end_in_round(struct iot_thread *thread, const struct iot_call *call,
     struct iot_wait before = iot_thread_wait_before(thread, call->start);
     deed.wait_before = iot_clock_ns(before.ticks, thread->dial.rate);
     deed.wait_mark = before.until;
+    uint64_t buffered = deed.op == IOT_OP_WRITE ? IOT_GET(item->buffered) : 0;
+    if (buffered) {
+        deed.buffered = iot_min(iot_dial_read(&thread->dial, buffered), deed.start);
+        IOT_SET(item->buffered, 0);
+    }
     deed.fatal = deed.failed && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE) &&
                  (on_file || call->shares);
     uint64_t failed = iot_rounds_end(item, deed);

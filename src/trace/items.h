@@ -51,7 +51,8 @@ struct iot_item {
     atomic_bool shared;       /* several ranks have opened it together */
     _Atomic uint64_t ordered; /* how many calls it has had whose order matters then */
     enum iot_role role;
-    uint64_t size; /* when it was opened, if it is a plain one */
+    uint64_t size;             /* when it was opened, if it is a plain one */
+    _Atomic uint64_t buffered; /* see iotimes_io_buffer() */
     struct iot_fileset *set;
     struct iot_series *series; /* NULL if it makes no dump */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */

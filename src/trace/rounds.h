@@ -38,6 +38,7 @@ struct iot_deed {
     struct iot_visit visit;
     uint64_t wait_before; /* in MPI, just before it */
     uint64_t wait_mark;   /* tells that wait from others */
+    uint64_t buffered;    /* since when a write's bytes have been gathering, or 0 */
 };
 
 /* It ends, and is added to the file's set. Returns the round's serial if it has failed, else 0. */
