@@ -19,12 +19,19 @@ awk_sources = \
     tools/awk/model/parts.awk \
     tools/awk/model/rounds.awk tools/awk/model/rows.awk tools/awk/model/spans.awk \
     tools/awk/model/streams.awk tools/awk/model/summary.awk tools/awk/model/tallies.awk \
-    tools/awk/rules/empty-slices.awk tools/awk/rules/failed.awk tools/awk/rules/findings.awk \
-    tools/awk/rules/imbalance.awk tools/awk/rules/incomplete.awk tools/awk/rules/late-rank.awk \
-    tools/awk/rules/lateness.awk tools/awk/rules/logs.awk tools/awk/rules/metadata-bound.awk \
+    tools/awk/model/waits.awk \
+    tools/awk/rules/compression.awk tools/awk/rules/diverged.awk \
+    tools/awk/rules/empty-slices.awk tools/awk/rules/extra-io.awk \
+    tools/awk/rules/failed.awk tools/awk/rules/file-system.awk \
+    tools/awk/rules/findings.awk tools/awk/rules/frequent-open.awk \
+    tools/awk/rules/frequent-sync.awk tools/awk/rules/imbalance.awk \
+    tools/awk/rules/incomplete.awk tools/awk/rules/late-rank.awk \
+    tools/awk/rules/logs.awk tools/awk/rules/metadata-bound.awk \
     tools/awk/rules/not-collective.awk tools/awk/rules/one-writer.awk \
-    tools/awk/rules/prepare-bound.awk tools/awk/rules/rules.awk \
-    tools/awk/rules/slow-iteration.awk tools/awk/rules/small-writes.awk tools/awk/rules/unseen.awk \
+    tools/awk/rules/prepare-bound.awk tools/awk/rules/repeated-read.awk \
+    tools/awk/rules/rules.awk tools/awk/rules/slow-iteration.awk \
+    tools/awk/rules/small-reads.awk tools/awk/rules/small-writes.awk \
+    tools/awk/rules/taking-turns.awk tools/awk/rules/unseen.awk \
     tools/awk/views/checks.awk tools/awk/views/chrome.awk tools/awk/views/diff.awk \
     tools/awk/views/export.awk tools/awk/views/file-tables.awk tools/awk/views/headline.awk \
     tools/awk/views/measures.awk tools/awk/views/output-tables.awk \

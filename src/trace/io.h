@@ -172,7 +172,7 @@ IOT_MODULE_API uint64_t iotimes_io_stored(void);
 IOT_MODULE_API void iotimes_io_collective(struct iot_item *file, uint64_t bytes, bool aggregated);
 
 /* Several ranks have just opened the file of the outermost call together. */
-IOT_MODULE_API void iotimes_io_share(void);
+IOT_MODULE_API void iotimes_io_open_together(void);
 
 /* Whether to look up a fact about the file's pattern that costs something to find: true once for
  * each pattern and API in a process. */

@@ -104,7 +104,7 @@ void iotimes_io_describe(struct iot_item *file, const char *key, const char *val
     iot_latch_drop(&file->set->latch);
 }
 
-void iotimes_io_share(void)
+void iotimes_io_open_together(void)
 {
     const struct iot_call *around = innermost_call();
     if (around && around->api != IOT_API_MPI && iot_self->calls.held)

@@ -61,7 +61,7 @@ int iot_mpiio_open(struct iot_mpiio_call *call)
     int ranks = 1;
     IOT_MPI_ASK(call->caller, PMPI_Comm_size, uintptr_t, int *)(call->words[0], &ranks);
     if (ranks > 1)
-        iotimes_io_share();
+        iotimes_io_open_together();
     if (iotimes_io_is_first(file, IOT_API_MPI_IO)) {
         iot_mpiio_file(file)->tells_hints = true;
         iot_mpiio_tell_hints(call->caller, file, *handle);

@@ -6,7 +6,8 @@
 #   Operation   (api, op, "id") -> i; (i, what) -> its "api", "op", "calls", "bytes" and the "ms" of all
 #               ranks, under the names that pass the filter; there are "count"
 #   ApiTotal    (api, op, what) -> the "calls" and "bytes" under all names; api -> true if it had any
-#   Handling    (item, op) -> the most that a rank spent in that operation of the system's on a plain file
+#   Layer       (item, i) -> the i-th API and operation under it, such as "posix write", which has a row
+#               of the summary; item -> how many it has
 
 # A trace tells no bytes, so there the first of POSIX and stdio stays. A C++ stream opens its file
 # through the one, and writes it through the other.
@@ -32,10 +33,13 @@ function add_api_row(    word, api, op, item, i) {
     ApiTotal[api, op, "bytes"] += Csv["bytes"]
     if (Csv["of"] ~ WRITTEN)
         note_item_api(item = item_id(Csv["of"], Csv["name"]), api, Csv["bytes"])
-    if (Csv["of"] == "file" && api ~ SYSTEM_APIS)
-        Handling[item, op] += 1000 * Csv["max_s"]
     if (!name_wanted(Csv["name"]))
         return
+    if (Csv["of"] != "" && Csv["ranks"]) {
+        item = item_id(Csv["of"], Csv["name"])
+        Layer[item, ++Layer[item]] = Csv["phase"]
+        set_row(row_key("summary", item, Csv["phase"]), Csv["ranks"])
+    }
     if (!((api, op, "id") in Operation)) {
         Operation[api, op, "id"] = i = ++Operation["count"]
         Operation[i, "api"] = api
@@ -79,12 +83,61 @@ function is_independent(item) {
     return ItemKind[item] == "file" && !(item in ItemApi && ItemApi[item] == "mpi-io")
 }
 
-# At most this much of a rank's time went into those operations on independent files.
-function handling_ms(ops,    op, n, i, item, ms) {
-    n = split(ops, op, " ")
+function item_api(item) {
+    return item in ItemApi ? ItemApi[item] : ""
+}
+
+# That of the name which took longest.
+function main_api(    item, ms, most, api) {
     for (item = 1; item <= Items; item++)
-        for (i = 1; i <= n && is_independent(item); i++)
-            if ((item, op[i]) in Handling)
-                ms += Handling[item, op[i]]
-    return ms + 0
+        if (item in ItemApi && is_written(item) && (ms = item_ms(Widest, item) + mean_ms(Widest, item, "read")) >= most) {
+            most = ms
+            api = ItemApi[item]
+        }
+    return api ""
+}
+
+function has_layers() {
+    return Widest == "summary" && Operation["count"]
+}
+
+function layer_count(item) {
+    return Widest == "summary" && item in Layer ? Layer[item] : 0
+}
+
+# Over the item's layers that match: a rank's "ms", or all ranks' "calls" or "bytes".
+function layer_sum(item, layers, what,    i, row, sum) {
+    for (i = 1; i <= layer_count(item); i++)
+        if (Layer[item, i] ~ layers) {
+            row = row_key("summary", item, Layer[item, i])
+            sum += what == "ms" ? row_mean(row) : what == "calls" ? row_calls(row) : row_bytes(row)
+        }
+    return sum + 0
+}
+
+# One call passes through several layers, so this is the most that any one of them had.
+function calls_per_rank(layers,    item, i, row, calls, most) {
+    for (item = ITERATION; item <= Items; item++)
+        for (i = 1; i <= layer_count(item); i++)
+            if (Layer[item, i] ~ layers) {
+                row = row_key("summary", item, Layer[item, i])
+                most = max(most + 0, calls[Layer[item, i]] += row_calls(row) / RowRanks[row])
+            }
+    return int(most + 0.5)
+}
+
+function mpi_row() {
+    return ("mpi", "total") in ItemId ? row_key("summary", ItemId["mpi", "total"], "total") : ""
+}
+
+# True if POSIX and stdio have files, and nothing else was written.
+function has_only_independent(source,    item, found) {
+    for (item = 1; item <= Items; item++) {
+        if (!is_written(item) || !(item_ms(source, item) || row_calls(row_key(source, item, "flush"))))
+            continue
+        if (!is_independent(item))
+            return 0
+        found = 1
+    }
+    return found + 0
 }

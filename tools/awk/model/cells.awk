@@ -13,7 +13,7 @@
 #   CellWait    cell -> its place in Wait[], or 0; for the cell before a dump's, how many ranks it had
 #   FarCell     (dump, item) -> cell, for the dumps whose ranks differ in order
 #   Wait        at a cell's place, of the first rank: the time and lead in the first phase in which
-#               ranks meet (open or setup), those in the second (close or flush), its bytes and rank.
+#               ranks meet (open or setup), those in the second (close or flush), and its rank.
 #               The last place is WaitEnd, of WaitRoom
 #   DumpRow     (i, what) -> the "row" of one dump, its "item", "phase", "iteration", "wait" and
 #               "head" cell; there are "count"
@@ -35,22 +35,27 @@ function compare_ranks(dump, iteration,    head, cell, at, item, wait, ms) {
             continue
         ms = Sum[at + (item == ITERATION ? OPEN : SETUP)] - Wait[wait]
         if (ms >= LATE_EVENT_MS || -ms >= LATE_EVENT_MS)
-            add_to_dump_row(wait, head, iteration, at, item == ITERATION ? OPEN : SETUP, Sum[at + LEAD], 0)
+            add_to_dump_row(wait, head, iteration, at, item == ITERATION ? OPEN : SETUP, Sum[at + LEAD])
         ms = Sum[at + (item == ITERATION ? CLOSE : FLUSH)] - Wait[wait + 2]
         if (ms >= LATE_EVENT_MS || -ms >= LATE_EVENT_MS)
             add_to_dump_row(wait + 2, head, iteration, at, item == ITERATION ? CLOSE : FLUSH,
-                            second_lead(at, item), Sum[at + BYTES])
+                            second_lead(at, item))
     }
 }
 
-function add_cells(dump,    at, item) {
+# Lateness shows where it arose or just after, so entries that are short and follow short ones are not
+# noted. The first two follow the time step.
+function add_cells(dump,    at, item, long) {
+    long = 3
     CellItem[FirstCell[dump] = ++CellCount] = 0
     CellWait[CellCount] = 1
     Compared++
     for (at = Record["entries"]; at; at = Sum[at])
         if ((item = Sum[at + ITEM]) > 0) {
             CellItem[++CellCount] = item
-            CellWait[CellCount] = note_waits(at, item)
+            if (Sum[at + SETUP] + Sum[at + PREPARE] + Sum[at + FLUSH] + Sum[at + OTHER] >= LATE_EVENT_MS)
+                long = 3
+            CellWait[CellCount] = --long > 0 ? note_waits(at, item) : 0
         }
     if (1.1 * CellCount > CellRoom) {
         CellRoom = widen(CellItem, CellCount, 2 * CellCount)
@@ -60,7 +65,7 @@ function add_cells(dump,    at, item) {
 
 function second_lead(at, item) {
     return item == ITERATION ? Sum[at + CLOSE_LEAD] : \
-           Sum[at + LEAD] + Sum[at + SETUP] + Sum[at + PREPARE] + Sum[at + OTHER]
+           Sum[at + LEAD] + Sum[at + SETUP] + Sum[at + PREPARE]
 }
 
 function far_cell(dump, item, at,    id) {
@@ -74,25 +79,21 @@ function far_cell(dump, item, at,    id) {
     return FarCell[dump, item]
 }
 
-# Returns 0 if the entry is too short to show any.
-function note_waits(at, item,    first, second, lead, wait) {
-    first = Sum[at + (item == ITERATION ? OPEN : SETUP)]
-    second = Sum[at + (item == ITERATION ? CLOSE : FLUSH)]
-    lead = second_lead(at, item)
-    if (!ItemWanted[item] || (first + Sum[at + LEAD] < LATE_EVENT_MS && second + lead < LATE_EVENT_MS))
+function note_waits(at, item,    wait) {
+    if (!ItemWanted[item])
         return 0
-    if ((wait = WaitEnd += 6) + 6 > WaitRoom)
-        WaitRoom = widen(Wait, wait, 2 * wait + 6)
-    Wait[wait] = first; Wait[wait + 1] = Sum[at + LEAD]; Wait[wait + 2] = second; Wait[wait + 3] = lead
-    Wait[wait + 4] = Sum[at + BYTES]; Wait[wait + 5] = Record["rank"]
+    if ((wait = WaitEnd += 5) + 5 > WaitRoom)
+        WaitRoom = widen(Wait, wait, 2 * wait + 5)
+    Wait[wait] = Sum[at + (item == ITERATION ? OPEN : SETUP)]
+    Wait[wait + 1] = Sum[at + LEAD]
+    Wait[wait + 2] = Sum[at + (item == ITERATION ? CLOSE : FLUSH)]
+    Wait[wait + 3] = second_lead(at, item)
+    Wait[wait + 4] = Record["rank"]
     return wait
 }
 
-# A first rank that neither waited nor was late shows that nobody was.
-function add_to_dump_row(wait, head, iteration, at, phase, lead, bytes,    item, row, i) {
+function add_to_dump_row(wait, head, iteration, at, phase, lead,    item, row, i) {
     item = Sum[at + ITEM]
-    if (Wait[wait] + Wait[wait + 1] < LATE_EVENT_MS)
-        return
     if (!has_row(row = row_key(wait, item, PhaseName[phase]))) {
         DumpRow[i = ++DumpRow["count"], "row"] = row
         DumpRow[i, "item"] = item
@@ -101,7 +102,7 @@ function add_to_dump_row(wait, head, iteration, at, phase, lead, bytes,    item,
         DumpRow[i, "wait"] = wait
         DumpRow[i, "head"] = head
     }
-    add_to_row(row, Record["rank"], Sum[at + phase], lead, bytes)
+    add_to_row(row, Record["rank"], Sum[at + phase], lead)
 }
 
 # Adds the first rank to each dump's row, and again for each rank that was like it.
@@ -109,8 +110,8 @@ function complete_dump_rows(    i, row, wait, at) {
     for (i = 1; i <= DumpRow["count"]; i++) {
         DumpRow[i, "item"] = folded_item(DumpRow[i, "item"])
         wait = DumpRow[i, "wait"]
-        at = wait - wait % 6
+        at = wait - wait % 5
         for (row = DumpRow[i, "row"]; RowRanks[row] < CellWait[DumpRow[i, "head"]]; )
-            add_to_row(row, Wait[at + 5], Wait[wait], Wait[wait + 1], wait > at ? Wait[at + 4] : 0)
+            add_to_row(row, Wait[at + 4], Wait[wait], Wait[wait + 1])
     }
 }

@@ -7,8 +7,8 @@
 #               PhaseMs; the sum of the weights of its Names; its LastRank so far; at the end, its
 #               wall-clock Ms
 #   DumpFact    (dump, what) -> what few dumps have: the "count" that it stands for, if not 1, and how
-#               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream"; and
-#               for rounds "writes", "named", "plain", "apart", "counter" and "closed"
+#               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream",
+#               "of the API", and the "wait" in MPI for a "late" rank; and for rounds "writes", "named", "plain", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
     if (key in DumpId)
@@ -134,6 +134,12 @@ function listed_dump(    dump) {
     DumpRank[dump] = Csv["max_rank"]
     set_dump_fact(dump, "stream", Csv["stream"])
     set_dump_fact(dump, "count", Csv["calls"])
+    set_dump_fact(dump, "of the API", Csv["name"] == "")
+    set_dump_fact(dump, "writes", Csv["count"])
+    if (Csv["wait_s"]) {
+        set_dump_fact(dump, "wait", 1000 * Csv["wait_s"])
+        set_dump_fact(dump, "late", Csv["late_rank"])
+    }
     if (Csv["phase"] != "whole")
         set_dump_fact(dump, Csv["phase"] == "failed" ? "failed" : "unfinished", max(Csv["calls"], 1))
     return dump

@@ -3,7 +3,8 @@
 # Globals
 #   Files     (pattern, "id") -> i; there are "count". (i, what) -> its "pattern", how many "files" and
 #             "ranks" it has, and "apart" if it is in no other figure; its "file_system", "stripe_count",
-#             "stripe_size", "hints", and "aggregators" out of "aggregator_count". (i, use, what) -> the
+#             "stripe_size", "hints", "aggregators" out of "aggregator_count", and the other facts of
+#             docs/formats.md. (i, use, what) -> the
 #             "calls", "bytes", "ms" of all ranks, "max_ms" and "max_rank" of its "output", "read",
 #             "collective" and "mapped"
 
@@ -22,9 +23,9 @@ function add_files_row(    i, key, value) {
         Files[i, key] = 1
     else if (key ~ /^hint:/)
         Files[i, "hints"] = Files[i, "hints"] (Files[i, "hints"] == "" ? "" : " ") substr(key, 6) "=" value
-    else if (key == "file_system")
+    else if (key ~ /^(file_system|filter|redefined)$/)
         Files[i, key] = value
-    else if (key ~ /^stripe_(count|size)$/ && is_number(value))
+    else if (key ~ /^(stripe_count|stripe_size|chunk_bytes|largest_input|errno)$/ && is_number(value))
         Files[i, key] = number(value)
     else if (key == "aggregators") {
         Files[i, key] = value
@@ -45,6 +46,22 @@ function add_file_use(i, use) {
 
 function file_fact(i, what) {
     return (i, what) in Files ? Files[i, what] : ""
+}
+
+# The fact of the pattern that has one, and took longest.
+function pattern_fact(what,    i, top) {
+    for (i = 1; i <= Files["count"]; i++)
+        if ((i, what) in Files && (!top || file_figure(i, "output", "ms") > file_figure(top, "output", "ms")))
+            top = i
+    return file_fact(top + 0, what)
+}
+
+# At least so many have been opened by each rank that has any.
+function files_per_rank(    i, files) {
+    for (i = 1; i <= Files["count"]; i++)
+        if (!file_fact(i, "apart") && file_fact(i, "files"))
+            files += Files[i, "files"] / (Files[i, "files"] % Files[i, "ranks"] || file_figure(i, "collective", "calls") ? 1 : Files[i, "ranks"])
+    return files + 0
 }
 
 # How many files the pattern has, or 0 if that is not known.

@@ -42,7 +42,7 @@ function add_iteration_piece(    thread, iteration, key, failed, whole, dump, ph
         if (Several && !thread)
             compare_ranks(dump, iteration)
         if (PieceStart != "" && add_to_dump(dump, Record["rank"], PieceStart, PieceEnd, PieceMs, PieceMs,
-                                            PieceBytes, PieceNames, PieceItem) && "iteration" in By) {
+                                            PieceBytes, PieceNames, PieceItem) && ("iteration" in By || PieceMs >= 250)) {
             add_piece_phases(phases, 0)
             set_dump_phases(dump, phases, 0)
         }

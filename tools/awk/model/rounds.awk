@@ -204,7 +204,7 @@ function add_calls_piece(    thread, round, pattern, latest) {
         Round[round, "item ms"] = PieceItemMs
         Round[round, "item"] = PieceItem
     }
-    if ("iteration" in By)
+    if ("iteration" in By || PieceMs >= 10)
         add_piece_phases(Round, round)
     if (!PieceWrites)
         return
@@ -273,7 +273,8 @@ function add_round(round, pattern, dump, repeats, unfinished,    named, iteratio
     if (add_to_dump(dump, Record["rank"], Round[round, "start"], Round[round, "end"], Round[round, "ms"] + 0,
                     min(Round[round, "own"] + 0, Round[round, "end"] - Round[round, "start"]),
                     Round[round, "bytes"] + 0, Round[round, "names"] + 0,
-                    (round, "item") in Round ? Round[round, "item"] + 0 : ITERATION) && "iteration" in By)
+                    (round, "item") in Round ? Round[round, "item"] + 0 : ITERATION) &&
+        ("iteration" in By || Round[round, "ms"] >= 250))
         set_dump_phases(dump, Round, round)
     set_dump_fact(dump, "pattern", pattern)
     set_dump_fact(dump, "writes", dump_fact(dump, "writes") + Round[round, "writes"])

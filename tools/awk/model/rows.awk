@@ -6,8 +6,8 @@
 # Globals
 #   SourceRanks   source -> how many ranks it covers
 #   Row...        row -> Ranks; sums of Ms, Lead, Bytes and Calls; Min, Max and MaxBytes, each with
-#                 its Rank; MaxLead; the Lead and Bytes of MinRank; a region's mean Self time
-#   Own           (item, phase, rank, what) -> that rank's "ms", "bytes" and, from a trace, "lead";
+#                 its Rank, and a summary's MinBytes; the Lead and Bytes of MinRank; a region's mean Self time
+#   Own           (item, phase, rank, what) -> that rank's "ms" and, from a trace, "lead";
 #                 OwnRank lists the "count" ranks that have any
 #   Reason        (source, i, what) -> the "text", "item", "ms" and "calls" of writes that were not
 #                 collective; source -> how many there are
@@ -43,8 +43,6 @@ function add_to_row(row, rank, ms, lead, bytes, calls,    first) {
         RowMax[row] = ms
         RowMaxRank[row] = rank
     }
-    if (lead > RowMaxLead[row])
-        RowMaxLead[row] = lead
     if (calls && (!(row in RowMaxBytes) || bytes > RowMaxBytes[row])) {
         RowMaxBytes[row] = bytes
         RowMaxBytesRank[row] = rank
@@ -62,10 +60,11 @@ function set_row(row, ranks) {
     RowMinRank[row] = Csv["min_rank"]
     RowMax[row] = 1000 * Csv["max_s"]
     RowMaxRank[row] = Csv["max_rank"]
+    RowMinBytes[row] = Csv["min_bytes"]
+    RowMinBytesRank[row] = Csv["min_bytes_rank"]
     RowMaxBytes[row] = Csv["max_bytes"]
     RowMaxBytesRank[row] = Csv["max_bytes_rank"]
     RowLead[row] = 1000 * Csv["mean_lead_s"] * ranks
-    RowMaxLead[row] = 1000 * Csv["max_lead_s"]
     RowMinRankLead[row] = 1000 * Csv["min_rank_lead_s"]
     RowMinRankBytes[row] = Csv["min_rank_bytes"]
 }
@@ -128,13 +127,11 @@ function dumps_per_rank(source,    row) {
     return max(ratio(RowCalls[row] + 0, SourceRanks[source]), 1)
 }
 
-function note_own(item, phase, rank, ms, bytes, lead,    key) {
+function note_own(item, phase, rank, ms, lead,    key) {
     if (!OwnRank["has", rank]++)
         OwnRank[++OwnRank["count"]] = rank
     Own[key = item SUBSEP phase SUBSEP rank, "ms"] = ms
-    if (bytes)
-        Own[key, "bytes"] = bytes
-    if (lead != "" && phase != "prepare" && phase != "other")
+    if (lead != "")
         Own[key, "lead"] = lead
 }
 

@@ -20,6 +20,8 @@ function add_summary_row(    kind, phase, item) {
     set_source_ranks("summary", max(SourceRanks["summary"], Csv["ranks"]))
     if (kind == "api")
         return add_api_row()
+    if (kind == "order")
+        return set_row(row_key("summary", item_id(Csv["of"], Csv["name"]), "order"), Csv["ranks"])
     if (kind == "dataset")
         note_summary_name(Csv["name"])
     if (!ItemWanted[item = item_id(kind, Csv["name"])] && item != RUN)
@@ -36,6 +38,7 @@ function read_job_row(phase,    ms) {
     ms = 1000 * Csv["mean_s"]
     if (phase == "output") {
         Summary["has_job"] = 1
+        Summary["has waits"] = "wait_s" in Column
         Summary["ms"] = ms
         Summary["most_ms"] = 1000 * Csv["max_s"]
         Summary["dumps"] = Csv["calls"]
@@ -98,5 +101,5 @@ function add_ranks_row(    rank, item, ms, phase) {
             Listed[rank, "bytes"] += Csv["bytes"]
         }
     if (SourceRanks["summary"] > Ranks)
-        note_own(item, Csv["phase"], rank, ms, Csv["bytes"], "")
+        note_own(item, Csv["phase"], rank, ms, "")
 }

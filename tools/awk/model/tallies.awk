@@ -180,7 +180,7 @@ function rows_of_tally(rank, item, at, scale,    phase, bytes, lead, ms, what, i
         add_to_row(row_key("traces", item, PhaseName[phase]), rank, ms, lead, bytes,
                    phase == FLUSH ? Tally[at + WRITES] + 0 : Tally[at])
         if (Several)
-            note_own(item, PhaseName[phase], rank, ms, bytes, lead)
+            note_own(item, PhaseName[phase], rank, ms, lead)
     }
     for (i = at in Extra ? split("read empty total", what, " ") : 0; i > 0; i--)
         if ((at, what[i], "ms") in Extra)
@@ -188,11 +188,11 @@ function rows_of_tally(rank, item, at, scale,    phase, bytes, lead, ms, what, i
                        Extra[at, what[i], "bytes"], Extra[at, what[i], "calls"])
 }
 
-# The time from the end of the previous flush to the start of the phase.
-function lead_of(at, phase, is_iteration) {
+# When the phase began. Of a name's phases, each is taken to begin where the one before has ended.
+function lead_of(at, phase, is_iteration,    lead) {
     if (is_iteration)
         return phase == OPEN ? Tally[at + LEAD] + 0 : phase == CLOSE ? Tally[at + CLOSE_LEAD] + 0 : 0
-    if (phase != FLUSH)
-        return phase == SETUP ? Tally[at + LEAD] + 0 : 0
-    return Tally[at + LEAD] + Tally[at + SETUP] + Tally[at + PREPARE] + Tally[at + OTHER]
+    for (lead = Tally[at + LEAD]; phase > SETUP; )
+        lead += Tally[at + --phase]
+    return lead
 }

@@ -71,7 +71,6 @@ function read_call_line(now, verb) {
 }
 
 function read_file(api) {
-    settle_lead()
     Call[Thread, "api"] = api
     Call[Thread, "file"] = name_after(5)
     return Call[Thread, "moved"] = 1

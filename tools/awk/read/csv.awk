@@ -101,8 +101,8 @@ function next_summary_row() {
         Csv["of"] = keyword(text_in("of"))
         Csv["iteration"] = is_count(keyword(text_in("iteration"))) ? keyword(text_in("iteration")) : ""
         read_numbers("ranks calls bytes count mean_s mean_self_s min_s min_rank max_s max_rank " \
-                     "max_bytes max_bytes_rank mean_lead_s max_lead_s min_rank_lead_s min_rank_bytes " \
-                     "stream start_s end_s")
+                     "min_bytes min_bytes_rank max_bytes max_bytes_rank mean_lead_s min_rank_lead_s " \
+                     "min_rank_bytes stream start_s end_s wait_s late_rank")
         Layout["ranks"] = max(Layout["ranks"] + 0, Csv["ranks"])
         return 1
     }

@@ -6,9 +6,8 @@
 #   ITEM             its item. The first entry is the iteration's own
 #   OPEN ... CLOSE   the time in each phase
 #   BYTES, WRITES
-#   LEAD             the time from the end of the previous flush to the item's begin, or to open; and
-#                    the program's time just before the item's flushes
-#   CLOSE_LEAD       the same for close
+#   LEAD             when the item began, or open; plus the program's time just before the item's flushes
+#   CLOSE_LEAD       when close began
 # An entry whose ITEM is negative is a span in which the thread was busy with output, FROM one time
 # TO another, or for that long at unknown times since LEAD before it. Under --name all of it was spent on
 # the entry at -ITEM.
@@ -29,8 +28,7 @@
 #   Thread, Threads      the current thread, and the set of those seen
 #   Mark                 (thread, what) -> what is seldom needed: "watched" if its piece is of calls,
 #                        the entry that is "unnamed", "failed", "gap" if it may be in an iteration
-#                        whose begin was lost, "no cells", the "owner" of its span, and where to
-#                        count the "lead from": see settle_lead()
+#                        whose begin was lost, "no cells", and the "owner" of its span
 #   Folding              while a fold's sum is read: its "calls", the "number" of the fold, "in turn",
 #                        and the "lead" of its span, which is the program's time between the calls
 #   DumpBegan            thread -> when its latest iteration began
@@ -352,22 +350,19 @@ function end_piece(state) {
         Mark[Thread, "unnamed"] = 0
 }
 
-function choose_entry(    lead) {
+function choose_entry() {
     if (Item == ITERATION)
         return Entry = Root
-    lead = Since - FlushEnded
     if (Item == UNNAMED) {
         if (!Open && (Entry = Mark[Thread, "unnamed"]))
-            return Sum[Entry + LEAD] += lead
+            return
         Mark[Thread, "unnamed"] = Entry = new_entry(Item)
-        PieceOf[Item] = Piece
     } else if (PieceOf[Item] == Piece)
-        return Sum[(Entry = EntryOf[Item]) + LEAD] += lead
-    else {
+        return Entry = EntryOf[Item]
+    else
         EntryOf[Item] = Entry = new_entry(Item)
-        PieceOf[Item] = Piece
-    }
-    Sum[Entry + LEAD] = lead
+    PieceOf[Item] = Piece
+    Sum[Entry + LEAD] = Since - Offset
 }
 
 function end_item() {
@@ -391,7 +386,7 @@ function begin_item(now, item, bytes) {
         if (Flushes)
             Sum[Entry + BYTES] += FieldBytes
         PieceOf[Item = item] = Piece
-        Sum[(EntryOf[item] = Entry = new_entry(item)) + LEAD] = (Since = now) - FlushEnded
+        Sum[(EntryOf[item] = Entry = new_entry(item)) + LEAD] = (Since = now) - Offset
         Slot = Entry + (Phase = SETUP)
         Flushes = 0
         SliceSize = -1
@@ -411,19 +406,8 @@ function begin_item_rarely(now, item) {
     resume(SETUP)
 }
 
-# Leads tell who came late to where ranks meet. They do not meet in POSIX or stdio, so a line that one
-# of them logs on its way must not shorten its lead.
-function settle_lead() {
-    if ((Thread, "api") in Call && Call[Thread, "api"] ~ SYSTEM_APIS && (Thread, "lead from") in Mark)
-        FlushEnded = min(Mark[Thread, "lead from"], FlushEnded)
-    else
-        Mark[Thread, "lead from"] = FlushEnded
-}
-
 function begin_iteration(now, iteration) {
     end_interval(now, OPEN)
-    if (UnderRun)
-        settle_lead()
     if (Root || Detail)
         end_piece("unfinished")
     Open = 1
@@ -434,12 +418,14 @@ function begin_iteration(now, iteration) {
         Mark[Thread, "failed"] = 0
     resume(OPEN)
     Entry = Root
-    Sum[Root + LEAD] = now - FlushEnded
+    Sum[Root + LEAD] = now - Offset
 }
 
 function open_or_close(now, phase) {
     enter(now, phase)
-    Sum[Root + (phase == OPEN ? LEAD : CLOSE_LEAD)] += now - FlushEnded
+    # Ranks do not meet in POSIX or stdio.
+    if (Open || !((Thread, "api") in Call) || Call[Thread, "api"] !~ SYSTEM_APIS)
+        Sum[Root + (phase == OPEN ? LEAD : CLOSE_LEAD)] += now - Offset
     Slot = Root + phase
 }
 
@@ -455,8 +441,6 @@ function end_iteration(now) {
     end_piece("whole")
     if (!Open)
         Mark[Thread, "gap"] = 0
-    if (UnderRun)
-        Mark[Thread, "lead from"] = FlushEnded
     Open = 0
     Item = ITERATION
 }
@@ -473,7 +457,7 @@ function sum_call_line(now, phase, item, size) {
             BusySince = now
         Sum[Entry + WRITES] += Flushes
         Flushes = 0
-        Sum[(Entry = EntryOf[Item = item]) + LEAD] += now - FlushEnded
+        Entry = EntryOf[Item = item]
     } else if (phase == FLUSH && Phase == SETUP && BusySince != "")
         Size = size
     else if (phase == BETWEEN && Phase == FLUSH && Size > 0 && BusySince != "" && Entries <= 2000) {
@@ -570,7 +554,7 @@ function abandon_thread(sure) {
     Open = 0
     Item = ITERATION
     Iteration = ""
-    Mark[Thread, "lead from"] = FlushEnded = Since
+    FlushEnded = Since
 }
 
 # Adds an interval of the subject that began earlier, and ended where the open one began.

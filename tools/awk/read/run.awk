@@ -3,7 +3,7 @@
 # Globals
 #   Run   its "id", and the "file" that named it first; its "ranks", or 0; and from run.json its
 #         "state", "command" and "start", the "apis" if only some were watched, and
-#         "mpi" if its ranks were joined through MPI
+#         "gpu" if it had one, and "mpi" if its ranks were joined through MPI
 
 function check_run(id, where) {
     if (id == "")
@@ -36,6 +36,7 @@ function read_run_json(path, restarted,    text, value) {
     Run["state"] = json_value(text, "state")
     Run["mpi"] = json_value(text, "mpi") != ""
     Run["apis"] = match(text, /"apis": "[-a-z0-9,]*",[ \t\r]*"host"/) ? json_value(substr(text, RSTART), "apis") : ""
+    Run["gpu"] = json_value(text, "gpu") != ""
     Run["start"] = json_value(text, "start")
     Run["command"] = json_command(text)
     if (!restarted)

@@ -5,9 +5,9 @@ function find_empty_slices(    item, row, ms) {
         if (ItemKind[item] != "species" || !has_row(row = row_key("traces", item, "empty")))
             continue
         # Ranks that wait in an empty slice for a late rank are that finding's.
-        ms = RowMax[row]
-        if (ms - Late[item, "flush", "ms"] < max(50, 0.05 * output_ms("traces")))
+        if ((ms = RowMax[row] - taken(item SUBSEP "flush")) < max(50, 0.05 * output_ms("traces")))
             continue
+        stake_up_to(item, "flush", ms * RowRanks[row] / SourceRanks[Widest])
         add_finding("empty-slices", RowMaxRank[row], item, "flush", "", ms,
             "Rank " RowMaxRank[row] " spent " cost_text(ms, "traces") " flushing slices of " \
             item_text(item) " that held no particles (" grouped(RowCalls[row]) " of them" \

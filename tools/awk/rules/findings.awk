@@ -1,14 +1,17 @@
-# The list of findings, to which each rule adds.
+# The list of findings, to which each rule adds, and the time that they have claimed.
 #
-# A false accusation is as bad as a miss. So every rule that rests on times has a floor, below which
-# a busy machine could be the cause, and a share of the dump time, below which it does not matter.
-# docs/report.md lists them.
+# A finding's ms estimates what its fix would save. A rule takes that as stakes in the rows of phases
+# and layers, and what one finding has claimed is gone for the next. A false accusation is as bad as a
+# miss, so every rule has a floor. docs/report.md lists them.
 #
 # Globals
 #   Finding   (i, what) -> its "id", "rank", "ranks" (a list), "item", "phase", "iteration", "ms" and
 #             "text"; there are Findings
+#   Staked    an item, or (item, phase or layer) -> the time that the rule at work has taken; "metadata"
+#             has all that is not in moving data
+#   Claimed   the same for the findings so far
 
-function add_finding(id, rank, item, phase, iteration, ms, text, ranks) {
+function add_finding(id, rank, item, phase, iteration, ms, text, ranks,    key) {
     Finding[++Findings, "id"] = id
     Finding[Findings, "rank"] = rank
     Finding[Findings, "ranks"] = ranks == "" ? rank : ranks
@@ -17,14 +20,75 @@ function add_finding(id, rank, item, phase, iteration, ms, text, ranks) {
     Finding[Findings, "iteration"] = iteration
     Finding[Findings, "ms"] = ms + 0
     Finding[Findings, "text"] = text
+    for (key in Staked)
+        Claimed[key] += Staked[key]
+    drop_stakes()
+}
+
+# Returns 0.
+function drop_stakes() {
+    clear(Staked)
+    return 0
+}
+
+function taken(key) {
+    return (key in Claimed ? Claimed[key] : 0) + (key in Staked ? Staked[key] : 0)
+}
+
+# Takes that share of what is left of a rank's time in a phase or layer, and returns it.
+function stake(item, what, share) {
+    return stake_up_to(item, what, share * (row_mean(row_key(Widest, item, what)) - taken(item SUBSEP what)))
+}
+
+function stake_up_to(item, what, ms,    row) {
+    if (!has_row(row = row_key(Widest, item, what)))
+        return 0
+    ms = max(min(min(ms, row_mean(row) - taken(item SUBSEP what)), all_ms_of(item) - taken(item)), 0)
+    Staked[item, what] += ms
+    Staked[item] += ms
+    if (what ~ /(open|setup|define|sync|lock|close|meta)$/ || (item == ITERATION && what ~ / /))
+        Staked["metadata"] += ms
+    return ms
+}
+
+# The same for each of the item's layers that matches.
+function stake_layers(item, layers, share,    i, ms) {
+    for (i = 1; i <= layer_count(item); i++)
+        if (Layer[item, i] ~ layers)
+            ms += stake(item, Layer[item, i], share)
+    return ms + 0
+}
+
+function stake_output(item, share,    phase, ms) {
+    for (phase = OPEN; phase <= CLOSE; phase++)
+        ms += stake(item, PhaseName[phase], share)
+    return ms
+}
+
+# A plain file's opening and closing are among its layers, and not among its phases.
+function all_ms_of(item,    phase, ms) {
+    for (phase = OPEN; phase <= READ; phase++)
+        ms += phase == BETWEEN ? 0 : row_mean(row_key(Widest, item, PhaseName[phase]))
+    return ItemKind[item] == "file" ? max(ms, layer_sum(item, ".", "ms")) : ms
 }
 
 function cost_text(ms, source) {
     return duration(ms) " (" percent(min(ms, output_ms(source)), output_ms(source)) " of dump time)"
 }
 
+# The floor for what may be so by design.
 function costs_the_run(ms) {
     return ms >= 150 && ms >= 0.10 * max(Job["run_ms"], Job["ms"])
+}
+
+# The floor for what bytes show to be in vain, which a busy machine cannot feign.
+function is_worth_saving(ms) {
+    return ms >= 20 && ms >= 0.15 * (Job["ms"] + Job["read_ms"]) && ms >= 0.01 * Job["run_ms"]
+}
+
+# Times of different names may be those of different ranks, at once.
+function within_job(ms) {
+    return min(ms, Job["ms"] + Job["read_ms"])
 }
 
 function has_finding(id,    i) {
@@ -32,4 +96,10 @@ function has_finding(id,    i) {
         if (Finding[i, "id"] == id)
             return 1
     return 0
+}
+
+# Chooses among texts by the API that the program called.
+function for_api(api, hdf5, netcdf, pnetcdf, adios2, mpi_io, other) {
+    return api == "hdf5" ? hdf5 : api == "netcdf" ? netcdf : api == "pnetcdf" ? pnetcdf : api == "adios2" ? adios2 : \
+           api == "mpi-io" ? mpi_io : other
 }

@@ -1,6 +1,7 @@
 # The finding imbalance: one rank writes much more than the others.
 
-function find_imbalance(source,    item, found, logs) {
+function find_imbalance(    source, item, found, logs) {
+    source = Widest
     if (has_finding("one-writer"))
         return
     # In a job that is cut off early, ranks also differ by how far they had got when last seen.
@@ -31,6 +32,7 @@ function check_balance(source, item, row,    most, others, ms, prepare) {
     ms *= 1 - RowBytes[row] / RowRanks[row] / (most = RowMaxBytes[row])
     if (is_independent(item) && !costs_the_run(ms))
         return 0
+    stake_up_to(item, "flush", ms)
     add_finding("imbalance", RowMaxBytesRank[row], item, "flush", "", ms,
         "Rank " RowMaxBytesRank[row] " wrote " size_text(most) \
         (item == RUN ? "" : " of " item_text(item)) ", " \
@@ -47,4 +49,8 @@ function plain_excess(source, rank,    item, row, bytes) {
             RowMaxBytesRank[row] == rank)
             bytes += RowMaxBytes[row] - ratio(row_bytes(row) - RowMaxBytes[row], SourceRanks[source] - 1)
     return bytes + 0
+}
+
+function is_heavy(row) {
+    return RowMaxBytes[row] > 0 && RowMaxBytes[row] * (RowRanks[row] - 1) >= 1.75 * (RowBytes[row] - RowMaxBytes[row])
 }

@@ -24,23 +24,19 @@ function list_logs(source, logs,    item, row, loose) {
     }
 }
 
-# The time of the logs that took this rank longest.
-function log_ms(source, rank,    logs, item, ms) {
-    list_logs(source, logs)
-    for (item = 1; item <= Items; item++)
-        if (item in logs && RowMaxRank[logs[item]] == rank)
-            ms += RowMax[logs[item]] + (Handling[item, "open"] + Handling[item, "sync"] + Handling[item, "close"])
+# The time of those logs that took this rank longest.
+function log_ms(logs, rank,    item, ms) {
+    for (item in logs)
+        if (RowMaxRank[logs[item]] == rank)
+            ms += RowMax[logs[item]] + layer_sum(item, " (open|sync|close)$", "ms")
     return ms + 0
 }
 
-# True if POSIX and stdio have files, and nothing else was written.
-function has_only_independent(source,    item, found) {
-    for (item = 1; item <= Items; item++) {
-        if (!is_written(item) || !(item_ms(source, item) || row_calls(row_key(source, item, "flush"))))
-            continue
-        if (!is_independent(item))
-            return 0
-        found = 1
-    }
-    return found + 0
+# How much longer than the others the rank was in plain files of its own.
+function own_files_ms(rank,    item, row, ms) {
+    for (item = 1; item <= Items; item++)
+        if (is_independent(item) && has_row(row = row_key(Widest, item, "flush")) && RowMaxRank[row] == rank)
+            ms += RowMax[row] - ratio(RowMs[row] - RowMax[row], SourceRanks[Widest] - 1) + \
+                  (RowRanks[row] == 1 ? layer_sum(item, " (open|sync|close)$", "ms") : 0)
+    return ms + 0
 }

@@ -1,20 +1,22 @@
 # The finding metadata-bound: files and their structure take longer than the data.
 
 # The quickest rank's time counts, since the others' includes waiting for each other.
-function find_metadata_bound(source,    item, ms, total, top) {
+function find_metadata_bound(    source, item, ms, total, top) {
+    source = Widest
     for (item = ITERATION; item <= Items; item++)
         if (has_phases(item))
             ms[SETUP] += least_ms(source, item, "setup")
     ms[OPEN] = least_ms(source, ITERATION, "open")
     ms[CLOSE] = least_ms(source, ITERATION, "close")
     # Syncing a plain file is writing its data.
-    ms[CLOSE] = max(ms[CLOSE] - handling_ms("sync"), 0)
-    total = ms[OPEN] + ms[SETUP] + ms[CLOSE] - Late["metadata"]
+    ms[CLOSE] = max(ms[CLOSE] - plain_ms("sync"), 0)
+    total = ms[OPEN] + ms[SETUP] + ms[CLOSE] - max(taken("metadata") - waits_in_metadata(source), 0)
     if (total < 10000 || total < 0.4 * output_ms(source))
         if (total < 400 || total < 0.6 * output_ms(source) ||
             total < 200 * dumps_per_rank(source))
             return
     top = ms[OPEN] >= max(ms[SETUP], ms[CLOSE]) ? OPEN : ms[SETUP] >= ms[CLOSE] ? SETUP : CLOSE
+    stake_up_to(ITERATION, PhaseName[top], total)
     add_finding("metadata-bound", "", ITERATION, PhaseName[top], "", total,
         "Even on the quickest rank, handling files and their structure took " \
         cost_text(total, source) ": open " duration(ms[OPEN]) ", setup " duration(ms[SETUP]) \
@@ -29,7 +31,7 @@ function is_mostly_plain(source, phase, ms,    item, plain, others) {
         else if (is_written(item))
             others += item_ms(source, item)
     if (phase != SETUP)
-        plain = handling_ms(PhaseName[phase])
+        plain = plain_ms(PhaseName[phase])
     return plain > ms / 2 || (!others && (UnderRun || Operation["count"]))
 }
 
@@ -39,11 +41,31 @@ function plain_advice(phase) {
            "A close or a sync may wait for the data to be stored: see --by api, and write fewer files."
 }
 
-function library_advice(phase) {
-    return phase == OPEN ? "Put several iterations in one file, and avoid crowded folders." : \
-           phase == SETUP ? "Use fewer datasets and attributes, and collective metadata I/O." : \
-           "Close also writes what the I/O library buffered: check its buffers and the striping, " \
-           "or put several iterations in one file."
+function library_advice(phase,    api) {
+    api = main_api()
+    if (phase == SETUP)
+        return for_api(api, "Use fewer datasets and attributes" (SourceRanks[Widest] > 1 ? ", and H5Pset_coll_metadata_write." : "."),
+                       "Use fewer variables and attributes, and call nc_enddef once.",
+                       "Use fewer variables and attributes, and call ncmpi_enddef once.",
+                       "Use fewer variables and attributes.", "Set the file's view and size less often.",
+                       "Use fewer datasets and attributes, and collective metadata I/O.")
+    return phase == OPEN ? "Put several dumps in one file, and avoid crowded folders." : \
+           "Close also writes what the I/O library buffered: see --by api, or put several dumps in one file."
+}
+
+# The time of that operation on plain files.
+function plain_ms(op,    item, ms) {
+    for (item = 1; item <= Items; item++)
+        ms += is_independent(item) ? layer_sum(item, " " op "$", "ms") : 0
+    return ms + 0
+}
+
+# What the quickest rank's times have left out already.
+function waits_in_metadata(source,    item, phase, i, ms) {
+    for (item = ITERATION; item <= Items; item++)
+        for (i = split("open setup close", phase, " "); i > 0 && has_phases(item); i--)
+            ms += mean_ms(source, item, phase[i]) - least_ms(source, item, phase[i])
+    return ms + 0
 }
 
 function least_ms(source, item, phase,    row) {

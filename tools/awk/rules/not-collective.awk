@@ -2,23 +2,23 @@
 
 # One finding per reason, named after the item that it cost most.
 function find_not_collective(source,    i, key, reason, first, n, ms, calls, top, names, item,
-                             ranks, waited) {
+                             ranks) {
     for (i = 1; i <= Reason[source]; i++) {
         reason = Reason[key = source SUBSEP i, "text"]
         if (!(reason in names))
             first[++n] = reason
         if (!names[reason]++ || Reason[key, "ms"] > Reason[top[reason], "ms"])
             top[reason] = key
-        # Waiting in these writes for a late rank is that finding's.
+        # What these writes lost by a late rank or by data sieving is that finding's.
         ranks = max(SourceRanks[source], 1)
         item = item_named(folded_item(Reason[key, "item"]))
-        waited = Late[item, "flush", "ms"] * (ranks - late_rank_count(item))
-        ms[reason] += max(Reason[key, "ms"] - waited, 0) / ranks
+        ms[reason] += max(Reason[key, "ms"] / ranks - taken(item), 0)
         calls[reason] += Reason[key, "calls"]
     }
     for (i = 1; i <= n; i++) {
         reason = first[i]
         item = item_named(folded_item(Reason[top[reason], "item"]))
+        stake_up_to(item, "flush", ms[reason])
         add_finding("not-collective", "", item, "flush", "", ms[reason],
             "HDF5 was asked to write " item_text(item) and_others(names[reason] - 1) \
             " collectively, and wrote independently: " shorten(printable(reason), 200) ". " \

@@ -12,7 +12,7 @@ function find_slow_iteration(    i, dump, stream, streams, id, first, following,
     for (i = streams; i > 0; i--)
         find_slow_in_stream(first[i], following, slow)
     if (slow["count"])
-        add_slow_iteration(slow["dump"], slow["count"], slow["usual"], slow["ms"])
+        add_slow_iteration(slow["dump"], slow["count"], slow["usual"], slow["ms"], slow["writes"])
 }
 
 # Then no dump is slow, whichever the medians are.
@@ -30,10 +30,11 @@ function are_all_alike(    i, dump, ms, least, most) {
 # A dump that writes more than usual may take that much longer. One that stands for several is judged
 # by their mean.
 function find_slow_in_stream(first, following, slow,    dump, n, count, times, sizes, usual, bytes, fair,
-                             excess) {
+                             excess, writes) {
     for (dump = first; dump; dump = following[dump]) {
         times[++n] = DumpMs[dump] / (count = dump_count(dump))
         sizes[n] = DumpBytes[dump] / count
+        writes[n] = dump_fact(dump, "writes") / count
     }
     if (n < 3)
         return
@@ -45,7 +46,7 @@ function find_slow_in_stream(first, following, slow,    dump, n, count, times, s
         count = dump_count(dump)
         fair = count * max(usual, 1) * max(ratio(DumpBytes[dump] / count, bytes), 1)
         excess = DumpMs[dump] - fair
-        if (excess < 250 || DumpMs[dump] < fair * (excess < 5000 ? 3 : 1.5) || late_explains(dump, excess))
+        if (excess < 250 || DumpMs[dump] < fair * (excess < 5000 ? 3 : 1.5) || is_late_ranks(dump, excess))
             continue
         slow["count"]++
         slow["ms"] += excess
@@ -53,20 +54,49 @@ function find_slow_in_stream(first, following, slow,    dump, n, count, times, s
             slow["most"] = excess
             slow["dump"] = dump
             slow["usual"] = usual
+            slow["writes"] = median(writes, n)
         }
     }
 }
 
-function add_slow_iteration(dump, slow, usual, ms,    item, count) {
+# Totals do not tell in which dump an untraced rank was late.
+function is_late_ranks(dump, excess,    i) {
+    for (i = 1; i <= Findings; i++)
+        if (Finding[i, "id"] == "late-rank" &&
+            (Finding[i, "iteration"] == "" ? Finding[i, "ms"] : Waited[DumpIteration[dump], "all"]) >= excess / 2)
+            return 1
+    return 0
+}
+
+function add_slow_iteration(dump, slow, usual, ms, writes,    item, count, phase) {
     item = dump in DumpItem ? folded_item(DumpItem[dump]) : RUN
     count = dump_count(dump)
+    phase = grown_phase(dump, DumpMs[dump] - usual)
     add_finding("slow-iteration", "", item, "", DumpIteration[dump], ms,
         (count > 1 ? "The " counted(count, "dump") " from iteration " : "Iteration ") DumpIteration[dump] \
-        " took " duration(DumpMs[dump]) ", where the median dump takes " duration(usual) ", and " \
-        (count > 1 ? "their" : "its") " bytes do not explain that" \
-        (item == RUN ? "" : "; the longest part was " \
-                            (item == ITERATION ? "opening and closing" : item_text(item))) ". " \
-        (slow > 1 ? "With " counted(slow - 1, "more slow dump") " that" : "That") " cost " \
-        duration(ms) ". " (Ranks ? "See it in iotimes timeline, and check" : "Check") " what else used " \
-        "the file system or the nodes then.")
+        " took " duration(DumpMs[dump]) ", where the median dump of its stream takes " duration(usual) ", and " \
+        (count > 1 ? "their" : "its") " bytes do not explain that. " difference_text(dump, item, phase, writes) \
+        (slow > 1 ? " With " counted(slow - 1, "more slow dump") " that cost " duration(ms) "." : ""))
+}
+
+# The phase that has half of the excess, or 0.
+function grown_phase(dump, excess,    phase) {
+    for (phase = OPEN; phase <= CLOSE && (dump, phase) in DumpPhaseMs; phase++)
+        if (DumpPhaseMs[dump, phase] - usual_ms(dump, phase) >= excess / 2)
+            return phase
+    return 0
+}
+
+function usual_ms(dump, phase) {
+    return max(phase_ms("traces", PhaseName[phase]) - DumpPhaseMs[dump, phase], 0) / max(Job["dumps"] - 1, 1)
+}
+
+function difference_text(dump, item, phase, writes) {
+    if (dump_fact(dump, "writes") >= 2 * dump_count(dump) * max(writes, 1))
+        return "It made " counted(dump_fact(dump, "writes"), "write") ", against " grouped(writes) " in the others."
+    return (phase ? "Its " PhaseName[phase] " took " duration(DumpPhaseMs[dump, phase]) ", against about " \
+                    duration(usual_ms(dump, phase)) " in the others" (item > ITERATION ? ", most of it for " item_text(item) : "") : \
+                    "It made no more writes than the others") \
+           (DumpRanks[dump] > 1 ? ", and rank " DumpRank[dump] " took longest" : "") ". " \
+           (phase == PREPARE || phase == OTHER ? "See what the program did then." : "Check what else used the file system or the nodes then.")
 }

@@ -133,7 +133,7 @@ function apart_work(i) {
 
 function verdict_text(    large) {
     if ((large = large_shares_text()) != "")
-        return "No fault was found" covered_text() ", but files take much of the run: " large "."
+        return "No fault was found" covered_text() ", but files take much of the run: " large "." limit_text()
     if (!has_output())
         return is_reading_notable() ? "None: the job was only seen to read." : "None, since no output was seen."
     if (has_only_trifles() && !Filtered)
@@ -142,6 +142,23 @@ function verdict_text(    large) {
     if (Run["apis"] != "")
         return "None for the whole job, since only some APIs were watched: " Run["apis"] "."
     return "Nothing stands out" covered_text() "."
+}
+
+# The layer that has over half of the time sets the pace, and no setting above it will.
+function limit_text(    all, system_ms, bytes, api) {
+    if (!has_layers() || !sees_file_system() || Patterns || Job["program_ms"] > Job["ms"] + Job["read_ms"])
+        return ""
+    all = max(Summary["phases_ms"] * SourceRanks["summary"], api_ms(""))
+    system_ms = api_ms("stdio") + api_ms("posix")
+    bytes = system_total("write", "bytes") + system_total("read", "bytes")
+    if ((api = main_api()) !~ PLAIN_APIS && api_ms(api) > all / 2)
+        return " The limit is the library's own work, such as copying and converting, and not the file system."
+    if (system_ms > all / 2 && rate(bytes, system_ms) != "")
+        return " The limit is the file system, which moves " figure(rate(bytes, system_ms)) " MB/s for a rank. " \
+               "Only less data, a quicker file system or working meanwhile will help."
+    if (api_ms("mpi") + api_ms("mpi-io") > all / 2)
+        return " The limit is MPI: ranks exchange their data, and wait for those that store it."
+    return ""
 }
 
 function large_shares_text(    ms, what, n, i, sum, text) {

@@ -123,7 +123,7 @@ function status_view(    order, i, rank) {
     else
         status_table(order)
     if (Format == "json") {
-        member("first_difference", data_value(fork_text(), "text"))
+        member("first_difference", data_value(difference_of_ranks(), "text"))
         end_object()
     }
 }
@@ -295,14 +295,19 @@ function status_text(order,    i, group, odd) {
                   where_text(Alike[group, "rank"], is_mixed(group)) mpi_text(Alike[group, "rank"]) \
                   group_time_text(group) (State[Alike[group, "rank"], "phase"] ~ /^(finished|stopped|idle)$/ ? "" : writes_text(group)))
     }
-    if (fork_text() != "") {
+    if (difference_of_ranks() != "") {
         print ""
-        paragraph("  ", fork_text() " Collective calls have to match on all ranks; after one " \
+        paragraph("  ", difference_of_ranks() " Collective calls have to match on all ranks; after one " \
                   "that does not, a job may go on for a while before it hangs.")
     } else if (Readable > 1 && agreement_text() != "") {
         print ""
         paragraph("  ", agreement_text())
     }
+}
+
+# The traces have the order of writes, and the summary that of creations too.
+function difference_of_ranks() {
+    return divergence_text() != "" ? divergence_text() : fork_text()
 }
 
 function is_moving() {
