@@ -62,11 +62,12 @@ static struct iot_row *row_of(struct iot_thread *thread, const struct iot_item *
 }
 
 /* Within a step, the program's time before it makes or writes something went into preparing that.
- * An attribute may well be added long after. */
+ * An attribute may well be added long after, and what a flush moves has been prepared already. */
 static bool was_prepared(const struct iot_thread *thread, const struct iot_call *call,
                          const struct iot_place *place, uint64_t gap)
 {
     return place->under_way && thread->calls.left_file == call->item->facts.file->serial &&
+           !(call->shares && call->op == IOT_OP_SYNC) &&
            (call->op == IOT_OP_DEFINE || call->op == IOT_OP_WRITE || call->op == IOT_OP_OPEN ||
             gap < IOT_PAUSE_NS);
 }
@@ -237,6 +238,12 @@ int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder)
     else
         iot_shares_drop(shares, NULL);
     return depth;
+}
+
+void iotimes_io_step(struct iot_item *file)
+{
+    if (file)
+        file->step_begins = true;
 }
 
 /* The call's time has gone to the iteration's row, and is handed on from there. */

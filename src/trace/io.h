@@ -130,6 +130,18 @@ IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, st
  * leave it all deferred. */
 IOT_MODULE_API int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder);
 
+/* The library begins a step of the file, with the next DEFINE or WRITE. From then on the file's
+ * rounds are its steps, whatever the pauses. */
+IOT_MODULE_API void iotimes_io_step(struct iot_item *file);
+
+/* The file is a folder in which its library has threads of its own. Until it is unclaimed, what
+ * they open there lies beneath it. Each of their writes is a call on the file, and is shared by
+ * what is deferred on `queue`, which stays so. Their other calls only add to the layers, since the
+ * program waits for those in a call of its own. The queue may be NULL; claiming again replaces it.
+ */
+IOT_MODULE_API void iotimes_io_claim(struct iot_item *file, struct iot_item *queue);
+IOT_MODULE_API void iotimes_io_unclaim(struct iot_item *file);
+
 /* A call on a plain file that goes straight to the kernel. Such calls may come from any process,
  * and from signal handlers, so some are only counted: see trace/waking.h. It lies in the wrapper's
  * frame, and starts as {0}. The file need not be held once it has been entered. */
@@ -139,6 +151,7 @@ struct iot_leaf {
     int depth; /* 0 unless it is recorded */
     uint8_t api, op, role;
     bool reads, inner;
+    bool claimed; /* one of a library's own threads makes it */
 };
 
 /* For the constructor of their back end. The function is asked before a run is started for them.

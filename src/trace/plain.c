@@ -4,6 +4,7 @@
 
 #include "core/heap.h"
 #include "core/settings.h"
+#include "trace/claims.h"
 #include "trace/repeat.h"
 #include "trace/waking.h"
 
@@ -57,9 +58,10 @@ struct iot_item *iotimes_io_plain(enum iot_api api, const char *path, enum iot_a
     if (!path || (role != IOT_CONSOLE && hushed) || (around && around->api == IOT_API_MPI) ||
         (around && around->api == IOT_API_MPI_IO && !have_same_name(path, around->item)))
         return NULL;
-    bool beneath = around && role != IOT_CODE;
-    return iot_item_plain(api, path, access, beneath ? IOT_BENEATH : role,
-                          beneath ? around->item->facts.file->set : NULL, size);
+    struct iot_fileset *owner = role == IOT_CODE ? NULL
+                                : around         ? around->item->facts.file->set
+                                                 : iot_claims_find(path, NULL);
+    return iot_item_plain(api, path, access, owner ? IOT_BENEATH : role, owner, size);
 }
 
 bool iotimes_io_found(struct iot_item *file, uint64_t size)
@@ -190,6 +192,40 @@ IOT_COLD static void end_counting(const struct iot_leaf *leaf, int64_t result)
         iot_waking_note(leaf->op, bytes);
 }
 
+/* False if the call is left to be a layer and no more. */
+IOT_COLD static bool enter_claimed(struct iot_leaf *leaf, struct iot_thread *thread,
+                                   enum iot_api api, const struct iot_item *file)
+{
+    struct iot_item *queue = NULL;
+    bool writes = leaf->op == IOT_OP_WRITE;
+    if (!iot_claims_find(file->facts.path, writes ? &queue : NULL))
+        return true;
+    leaf->claimed = !writes || iotimes_io_enter_deferred(IOT_OP_SYNC, queue);
+    if (!leaf->claimed)
+        iotimes_io_release(queue);
+    leaf->api = (uint8_t)api;
+    leaf->start = leaf->start ? leaf->start : iot_thread_now(thread);
+    return writes;
+}
+
+IOT_COLD static void leave_claimed(const struct iot_leaf *leaf, struct iot_thread *thread,
+                                   int64_t result)
+{
+    iot_busy_begin();
+    if (leaf->depth) {
+        struct iot_item *queue = thread->calls.open[0].shares->holder;
+        iot_io_leave(1, IOT_UNFINISHED);
+        iotimes_io_release(queue);
+    } else if (result != IOT_VOID) {
+        struct iot_cell *cell =
+            iot_row_layer(thread->output.iteration_row, iot_api_cell(leaf->api, leaf->op));
+        iot_raise(&cell->calls, 1);
+        iot_watch_add(&cell->time, iot_excess(iot_thread_now(thread), leaf->start));
+        iot_raise(&cell->amount, result > 0 ? (uint64_t)result : 0);
+    }
+    iot_busy_end();
+}
+
 IOT_OUTLINE void enter_fully(struct iot_leaf *leaf, enum iot_api api, enum iot_op op,
                              struct iot_item *file, uint64_t bytes)
 {
@@ -197,7 +233,8 @@ IOT_OUTLINE void enter_fully(struct iot_leaf *leaf, enum iot_api api, enum iot_o
         return;
     if (!iot_busy_begin()) {
         struct iot_thread *thread = find_recorder(leaf, op, file, bytes);
-        if (thread) {
+        if (thread && (file->role != IOT_BENEATH || thread->calls.depth ||
+                       iot_call_is_nested(thread) || enter_claimed(leaf, thread, api, file))) {
             uint64_t now =
                 leaf->start ? iot_thread_advance(thread, leaf->start) : iot_thread_now(thread);
             leaf->depth = iot_io_enter(thread, now, api, op, file, bytes);
@@ -248,6 +285,8 @@ void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
     if (IOT_UNLIKELY(!leaf->depth || !thread || thread->calls.leaf != leaf)) {
         if (leaf->set)
             end_counting(leaf, result);
+        else if (leaf->claimed && !leaf->depth && thread)
+            leave_claimed(leaf, thread, result);
         return;
     }
     iot_busy_begin();
@@ -258,5 +297,7 @@ void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result)
         iot_call_pop(thread, leaf->depth, iot_counter_read(), bytes);
     else if (IOT_UNLIKELY(!iot_repeat_leave(thread, result)))
         iot_io_leave(leaf->depth, result);
+    if (IOT_UNLIKELY(leaf->claimed))
+        leave_claimed(leaf, thread, result);
     iot_busy_end();
 }
