@@ -64,16 +64,17 @@ struct iot_meaning iot_path_meaning(const char *path, const struct iot_layout *l
 {
     struct iot_meaning meaning = {.path = path[0] ? path : NULL, .kind = IOT_KIND_DATASET};
     const char *rest = in_iteration(path, &meaning.step);
-    if (!rest)
+    bool numbered = rest;
+    if (!rest && !(layout->by_variables && (rest = iot_path_below(path, "/data"))))
         return meaning;
     const char *species =
         iot_path_below(rest, layout->particles[0] ? layout->particles : "/particles");
     const char *record = species ? species : in_meshes(rest, layout);
-    meaning.in_step = layout->openpmd;
+    meaning.in_step = numbered && layout->openpmd;
     if (!record || !*record++)
         return meaning;
 
-    meaning.in_step = true;
+    meaning.in_step = numbered;
     meaning.kind = species ? IOT_KIND_SPECIES : IOT_KIND_FIELD;
     meaning.name = parts;
     (void)snprintf(parts, size, "%s", record);

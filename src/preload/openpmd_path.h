@@ -9,6 +9,7 @@ enum { IOT_LAYOUT_SIZE = 256 };
 /* What a file's root attributes say. Groups are paths such as "/fields", or empty if unknown. */
 struct iot_layout {
     bool openpmd;
+    bool by_variables; /* its paths may have no iteration, as in "/data/fields/E/x" */
     char meshes[IOT_LAYOUT_SIZE];
     char particles[IOT_LAYOUT_SIZE];
 };

@@ -153,7 +153,7 @@ static struct iot_caller *allocate(const struct iot_interface *interface)
     size_t offset = atomic_fetch_add(&used, size);
     void *caller = offset + size <= sizeof reserve ? reserve + offset : calloc(1, size);
     if (!caller) {
-        iot_tell("out of memory: a call to HDF5 or MPI cannot be passed on");
+        iot_tell("out of memory: a call to one of the program's libraries cannot be passed on");
         _exit(LINKER_STATUS);
     }
     return caller;

@@ -19,7 +19,7 @@ struct iot_caller {
     iot_function *_Atomic functions[];
 };
 
-/* The functions of HDF5 or MPI that a module needs. */
+/* The functions of a library, such as HDF5 or MPI, that a module needs. */
 struct iot_interface {
     const char *const *names; /* the first is one that every such library has, and no tool */
     size_t count;
