@@ -14,9 +14,9 @@ try() {
     traced timeout 60 ./program "$1" "$engine"
 }
 
-# held prints the sums of the files. BP4's index has the time of day, and a profile has times.
+# held prints the sums of the files. The index and the profile hold times, so only their names count.
 held() {
-    (cd out.bp && cksum data.* md.0 && ls)
+    (cd out.bp && cksum data.* ./*md.0 && ls)
 }
 
 # untraced CASE sets $expected to what the program does by itself.

@@ -21,7 +21,7 @@ check_bytes() {
         "$(told) $(variables flush), $(dumps iteration bytes)" \
         "0 flux 2400000 grid/mask 1200000 heat 9600000 ids 1200000, 0 4800000,1 4800000,2 4800000"
     is "$title: the files in the folder are all part of it" "$(patterns)" heat.bp
-    within "$title: the file system got what they hold" "$(figure stored_bytes)" "$(size heat.bp/*)" 0.2
+    within "$title: the file system got what they hold, but for holes" "$(figure stored_bytes)" "$(size heat.bp/*)" 0.2
 }
 
 # shortest_dump prints its milliseconds.
@@ -57,7 +57,8 @@ for installation in $IOT_ADIOS2_PREFIXES; do
         check_bytes
         at_least "$title: each dump has its background writing" "$(shortest_dump)" 100
         at_least "$title: and so has the largest variable" "$(spent flush heat)" 180
-        ok "$title: it goes on while the program computes, or holds that up" \
+        at_least "$title: some is in the background" "$(figure background_ms)" 1
+        ok "$title: and the rest of the output time is the program's timer" \
             awk -v all="$(figure ms)" -v background="$(figure background_ms)" -v timer="$(timer)" \
             'BEGIN { exit !(all > 300 && (all - background - timer) ^ 2 <= (all / 10) ^ 2) }'
     done

@@ -4,6 +4,7 @@
  *
  * The includer defines CALL(id, symbol, begin, traits, type). `begin` is a function of call.h. */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these arguments are parts of strings */
 #define ENGINE(name) "_ZN6adios24core6engine9" #name
 #define VARIABLE(symbol) "ERNS0_8VariableI" symbol "EE"
 
@@ -68,5 +69,6 @@ STRUCTS(BP5Writer, put, "15DoPutStructSync", "PKv", put, 0)
 STRUCTS(BP5Writer, put_later, "19DoPutStructDeferred", "PKv", put, IOT_ADIOS_DEFERS)
 STRUCTS(BP5Reader, get, "15DoGetStructSync", "Pv", get, 0)
 STRUCTS(BP5Reader, get_later, "19DoGetStructDeferred", "Pv", get, IOT_ADIOS_DEFERS)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #undef CALL

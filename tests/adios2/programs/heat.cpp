@@ -71,6 +71,7 @@ void write(adios2::IO &io)
         std::fill_n(room, cells, step);
         compute();
         timed([&] { engine.EndStep(); });
+        compute();
     }
     timed([&] { engine.Close(); });
 }
