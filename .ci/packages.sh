@@ -33,6 +33,8 @@ provide_environments() {
     environment warpx warpx
     environment nsys nsight-compute
     environment mpich5 'mpich>=5' 'hdf5=2.*=mpi_mpich*'
+    environment adios2-old 'adios2=2.9.*=mpi_mpich*'
+    environment adios2-new 'adios2=2.12.*=mpi_mpich*'
 }
 
 provide_debian_packages() {
@@ -62,6 +64,7 @@ use_outside_programs() {
     export IOT_OPENPMD_CHECK="$environments/openpmd/bin/openPMD_check_h5"
     export IOT_OPENPMD_PYTHON="$environments/openpmd/bin/python"
     export IOT_WARPX="$environments/warpx/bin/warpx.3d"
+    export IOT_ADIOS2_PREFIXES="$environments/adios2-old $environments/adios2-new"
     IOT_H5PY_PYTHONS="$IOT_H5PY_PYTHONS $IOT_OPENPMD_PYTHON"
     IOT_NSYS=$(find "$environments/nsys" -path '*/host/target-linux-*' -name nsys | head -n 1)
     export IOT_NSYS

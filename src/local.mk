@@ -41,7 +41,7 @@ libiot_core_la_SOURCES = \
 	src/core/warn.c src/core/warn.h \
 	src/core/worker.c src/core/worker.h \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
-	src/trace/calls.c src/trace/calls.h \
+	src/trace/calls.c src/trace/calls.h src/trace/claims.c src/trace/claims.h \
 	src/trace/filesets.c src/trace/filesets.h \
 	src/trace/plain.c src/trace/repeat.h src/trace/waking.c src/trace/waking.h \
 	src/trace/fold.c src/trace/fold.h \

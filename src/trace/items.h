@@ -54,6 +54,8 @@ struct iot_item {
     struct iot_fileset *set;
     struct iot_series *series; /* NULL if it makes no dump */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */
+    bool step_begins;          /* see iotimes_io_step() */
+    uint64_t step_round;       /* the serial of the round that has its latest step, or 0 */
 };
 
 IOT_INLINE bool iot_item_is_file(const struct iot_item *item)

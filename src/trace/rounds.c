@@ -245,10 +245,10 @@ static void follow_step(struct iot_series *series, const struct iot_item *item, 
         place->under_way = true;
         return;
     }
-    if (round->writes || round->flags & IOT_DUMP_NAMED)
+    if (round->flags & IOT_DUMP_NAMED || (round->writes && file->step_round != series->serial))
         begin_round(series, time, place);
     else
-        place->under_way = has_number(file, item->step);
+        place->under_way = !file->step_round && has_number(file, item->step);
     round->number = item->step;
     round->flags |= IOT_DUMP_NAMED;
     place->newly_named = series->has_begun_again = true;
@@ -266,6 +266,21 @@ static void follow_step(struct iot_series *series, const struct iot_item *item, 
     }
 }
 
+/* A round has at most one of the steps that a file's library counts. */
+static void begin_library_step(struct iot_series *series, struct iot_item *file, uint64_t time,
+                               struct iot_place *place)
+{
+    if (file->step_round == series->serial ||
+        (!file->first_round && file->hash == series->rhythm.file)) {
+        begin_round(series, time, place);
+        series->has_begun_again = true;
+    } else if (!file->first_round) {
+        follow_rhythm(series, file, time, place);
+    }
+    file->step_begins = false;
+    file->step_round = series->serial;
+}
+
 /* For a call that can tell whether a round begins. */
 static void decide(struct iot_series *series, struct iot_item *item, uint64_t time,
                    struct iot_place *place)
@@ -274,10 +289,13 @@ static void decide(struct iot_series *series, struct iot_item *item, uint64_t ti
     uint64_t before = series->serial;
     if (!before)
         begin_round(series, time, place);
+    if (file->step_begins)
+        begin_library_step(series, file, time, place);
     if (item->in_step)
         follow_step(series, item, time, place);
-    else if (before)
+    else if (before && !file->step_round)
         follow_rhythm(series, item, time, place);
+    file->step_round = file->step_round ? series->serial : 0;
 
     bool container = item->kind == IOT_KIND_ITERATION && item != file;
     if (container)

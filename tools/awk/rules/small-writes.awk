@@ -1,10 +1,11 @@
 # The finding small-writes: many writes, each too small for its fixed cost.
 
 function find_small_writes(source,    item, row, calls, writes, bytes, ms, top, most, small) {
-    small = 65536
     for (item = 1; item <= Items; item++) {
         if (!is_written(item) || ItemKind[item] == "file" || !has_row(row = row_key(source, item, "flush")))
             continue
+        # ADIOS2 gathers its puts into large writes, so each costs little.
+        small = item in ItemApi && ItemApi[item] == "adios2" ? 4096 : 65536
         calls = RowCalls[row] - RowCalls[source, item, "empty"]
         if (calls <= 0 || !RowBytes[row] ||
             max(RowMaxBytes[row] * RowRanks[row], RowBytes[row]) / max(RowCalls[row], 1) >= small ||
