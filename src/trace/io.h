@@ -150,6 +150,12 @@ IOT_MODULE_API void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api ap
 IOT_MODULE_API void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result);
 IOT_MODULE_API uint64_t iotimes_io_now(void);
 
+/* The start of the calling thread's innermost call if that is of the API, else 0. */
+IOT_MODULE_API uint64_t iotimes_io_within(enum iot_api api);
+
+/* The program puts bytes into the file's empty buffer. */
+IOT_MODULE_API void iotimes_io_buffer(struct iot_item *file);
+
 /* A plain file, which no other thread knows yet, has turned out to be a regular one of that size.
  * True if iotimes_io_locate() should tell where it really lies. */
 IOT_MODULE_API bool iotimes_io_found(struct iot_item *file, uint64_t size);
@@ -171,10 +177,6 @@ IOT_MODULE_API bool iotimes_io_is_first(struct iot_item *file, enum iot_api api)
 
 /* Notes such a fact. A later value replaces an earlier one; the lowest rank's is reported. */
 IOT_MODULE_API void iotimes_io_describe(struct iot_item *file, const char *key, const char *value);
-
-/* While a thread is hushed, the files that it opens are left out: they are a runtime's own. Calls
- * nest, with +1 and -1. This starts nothing. */
-IOT_MODULE_API void iotimes_io_hush(int change);
 
 /* Whether IOTIMES_APIS has that one. This starts nothing. */
 IOT_MODULE_API bool iotimes_io_watches(enum iot_api api);

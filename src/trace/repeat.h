@@ -16,8 +16,8 @@ IOT_INLINE bool iot_repeat_is_likely(const struct iot_thread *thread, enum iot_a
     if (!thread)
         return false;
     const struct iot_repeat *repeat = &thread->calls.context.repeat;
-    return ((repeat->item == item) & (repeat->index == iot_api_cell(api, op)) &
-            (repeat->mode == IOT_GET(iot_mode)) & (thread->calls.depth == 0));
+    return repeat->item == item && repeat->index == iot_api_cell(api, op) &&
+           repeat->mode == IOT_GET(iot_mode) && thread->calls.depth == 0;
 }
 
 /* If that was so, enters the call at depth 1, or returns false. */
@@ -30,12 +30,13 @@ IOT_INLINE bool iot_repeat_enter(struct iot_thread *thread, enum iot_api api, en
     bool writes = op == IOT_OP_WRITE;
     struct iot_event write = {IOT_LINE_COMPONENT_WRITE, .numbers = {bytes}, "0", 1};
     struct iot_event read = {IOT_LINE_COMPONENT_READ, .numbers = {bytes}, "0", 1};
-    if (IOT_UNLIKELY(now >= repeat->until) ||
-        !(writes ? iot_record_quickly(thread, now, &write) : iot_record_quickly(thread, now, &read)))
+    if (IOT_UNLIKELY(now >= repeat->until) || !(writes ? iot_record_quickly(thread, now, &write)
+                                                       : iot_record_quickly(thread, now, &read)))
         return false;
     uint64_t start = iot_dial_read_soon(&thread->dial, now);
     thread->calls.depth = 1;
-    thread->calls.open[0] = (struct iot_call){item, NULL, repeat->cell, now, start, 0, bytes, api, op};
+    thread->calls.open[0] =
+        (struct iot_call){item, NULL, repeat->cell, now, start, 0, bytes, api, op};
     iot_activity_begin(&thread->activity, writes ? IOT_WRITING : IOT_READING, start);
     iot_phase_count(repeat->cell, writes ? now - output->flush_end : 0);
     output->flush_start = writes ? now : output->flush_start;
