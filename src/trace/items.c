@@ -6,6 +6,7 @@
 
 #include "core/cell.h"
 #include "core/heap.h"
+#include "core/thread.h"
 #include "core/warn.h"
 #include "trace/lines.h"
 #include "trace/rounds.h"
@@ -145,6 +146,7 @@ struct iot_item *iotimes_io_object(struct iot_item *file, const struct iot_meani
     item->facts.path = texts[0];
     item->in_step = meaning->in_step;
     item->step = meaning->step;
+    item->position = meaning->position;
     if (texts[0])
         item->numbers = iot_numbers_of(texts[0], iot_name_measure(texts[0]));
     if (texts[2]) {
@@ -182,29 +184,30 @@ void iotimes_io_release(struct iot_item *item)
 
 static iot_latch deferring;
 
-/* Needs the latch. */
-static void add_share(struct iot_item *holder, struct iot_share share)
+/* Returns the shares, which may have moved. */
+static struct iot_shares *add_share(struct iot_shares *shares, struct iot_share share)
 {
-    struct iot_shares *shares = IOT_GET(holder->deferred);
     size_t count = shares ? shares->count : 0;
     struct iot_share *last = count ? &shares->list[count - 1] : NULL;
     if (last && last->counted && share.counted &&
         ((last->item == share.item && last->op == share.op) || count >= COUNTED_SHARES)) {
         last->bytes += share.bytes;
-        return;
+        return shares;
     }
     if (!shares || count == shares->capacity) {
         size_t capacity = 2 * count + 8;
-        if (!(shares = iot_grow(shares, sizeof *shares + capacity * sizeof share))) {
+        struct iot_shares *more = iot_grow(shares, sizeof *shares + capacity * sizeof share);
+        if (!more) {
             iot_warn_memory("some calls are not recorded");
-            return;
+            return shares;
         }
+        shares = more;
         shares->capacity = capacity;
-        IOT_SET(holder->deferred, shares);
     }
     iotimes_io_hold(share.item);
     shares->list[count] = share;
     shares->count = count + 1;
+    return shares;
 }
 
 void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *item,
@@ -213,9 +216,23 @@ void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *
     if (!holder || !item || !item->facts.file || !iot_latch_take(&deferring))
         return;
     int saved = errno;
-    add_share(holder, (struct iot_share){item, bytes, op, counted});
+    struct iot_share share = {item, bytes, op, counted};
+    IOT_SET(holder->deferred, add_share(IOT_GET(holder->deferred), share));
     errno = saved;
     iot_latch_drop(&deferring);
+}
+
+void iotimes_io_share(int depth, struct iot_item *item, uint64_t bytes)
+{
+    if (!item || !depth || !iot_self || iot_self->calls.depth < depth)
+        return;
+    struct iot_call *call = &iot_self->calls.open[depth - 1];
+    int saved = errno;
+    iot_busy_begin();
+    if (call->shares)
+        call->shares = add_share(call->shares, (struct iot_share){item, bytes, IOT_OP_WRITE, true});
+    iot_busy_end();
+    errno = saved;
 }
 
 struct iot_shares *iot_shares_take(struct iot_item *holder)

@@ -33,6 +33,7 @@ struct iot_item {
     bool unnamed;
     bool in_step;
     uint64_t step;
+    struct iot_record_place position;
     const struct iot_name *name; /* in the totals */
     const struct iot_name *own;  /* the same if that is `text`, else NULL */
     const char *text;            /* its name in a trace */

@@ -114,6 +114,43 @@ static const struct iot_memory *recall(const struct iot_rhythm *rhythm, uint64_t
                                                                                       : NULL;
 }
 
+static uint64_t key_of_axis(const struct iot_item *item)
+{
+    const uint64_t words[] = {item->facts.file->hash, item->position.axis};
+    return iot_text_hash((const char *)words, sizeof words) | 1;
+}
+
+/* The memory of the item's dimension, if the round has written a record along that. */
+static const struct iot_memory *recall_axis(const struct iot_rhythm *rhythm, uint64_t round,
+                                            const struct iot_item *item)
+{
+    const struct iot_memory *axis =
+        rhythm->memories && item->position.axis ? slot_of(rhythm, key_of_axis(item)) : NULL;
+    return axis && axis->round == round ? axis : NULL;
+}
+
+/* A mean over the interval that has ended may well be one record behind. */
+bool iot_rhythm_goes_back(const struct iot_rhythm *rhythm, uint64_t round,
+                          const struct iot_item *item)
+{
+    const struct iot_memory *axis = recall_axis(rhythm, round, item);
+    return axis && axis->record > item->position.record + 1;
+}
+
+/* False if its record does not tell, as when that is overwritten. `own` is the item's memory. */
+static bool judge_position(const struct iot_rhythm *rhythm, struct iot_round_so_far round,
+                           const struct iot_item *item, const struct iot_memory *own, uint64_t time,
+                           enum iot_verdict *verdict)
+{
+    const struct iot_memory *axis = recall_axis(rhythm, round.serial, item);
+    uint64_t record = item->position.record;
+    bool paused = is_pause(iot_rhythm_pause(rhythm, time), round);
+    bool begins = axis && (record > axis->record ? paused || !rhythm->needs_pause
+                                                 : paused && own && record < own->record);
+    *verdict = begins ? IOT_BEGINS : IOT_GOES_ON;
+    return begins || !own || item->position.continues || (axis && record != own->record);
+}
+
 enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
                                        struct iot_round_so_far round, const struct iot_item *item,
                                        uint64_t time)
@@ -121,6 +158,9 @@ enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
     if (!round.writes)
         return IOT_GOES_ON;
     const struct iot_memory *memory = recall(rhythm, round.serial, item);
+    enum iot_verdict verdict = IOT_GOES_ON;
+    if (item->position.axis && judge_position(rhythm, round, item, memory, time, &verdict))
+        return verdict;
     if (!memory) {
         uint64_t gap = iot_rhythm_pause(rhythm, time);
         bool after_all = round.writes > 1 && rhythm->settles != rhythm->wrote_settles &&
@@ -146,9 +186,21 @@ enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
                : IOT_GOES_ON;
 }
 
+static void note_position(struct iot_rhythm *rhythm, uint64_t round, const struct iot_item *item)
+{
+    struct iot_memory *axis = iot_rhythm_remember(rhythm, key_of_axis(item));
+    if (!axis)
+        return;
+    if (axis->round != round || rhythm->needs_pause || item->position.record > axis->record)
+        axis->record = item->position.record;
+    axis->round = round;
+}
+
 void iot_rhythm_note(struct iot_rhythm *rhythm, uint64_t round, const struct iot_item *item,
                      uint64_t time)
 {
+    if (item->position.axis)
+        note_position(rhythm, round, item);
     struct iot_memory *memory = iot_rhythm_remember(rhythm, item->numbers.kin);
     if (!memory)
         return;
@@ -165,5 +217,6 @@ void iot_rhythm_note(struct iot_rhythm *rhythm, uint64_t round, const struct iot
     memory->file = item->facts.file->hash;
     memory->time = time;
     memory->settles = rhythm->settles;
+    memory->record = item->position.record;
     memcpy(memory->values, item->numbers.values, sizeof memory->values);
 }

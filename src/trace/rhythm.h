@@ -12,13 +12,14 @@ enum iot_verdict {
     IOT_BEGINS
 };
 
-/* What is remembered of kindred names, or of a step. */
+/* What is remembered of kindred names, of a step, or of a dimension along which a file grows. */
 struct iot_memory {
     uint64_t key; /* 0 in an empty slot */
     uint64_t round;
     uint64_t file; /* the hash of its path */
     uint64_t time;
     uint64_t settles;
+    uint64_t record;
     uint32_t values[IOT_NUMBERS];
 };
 
@@ -31,6 +32,7 @@ struct iot_rhythm {
     uint64_t file; /* the latest that began to be written */
     struct iot_numbers file_numbers;
     uint8_t pieces;    /* its numbers that have turned out to count the pieces of a dump */
+    bool needs_pause;  /* its records have turned out to be the pieces of a dump */
     size_t open_files; /* of the round */
     uint64_t settles;  /* counts flushes and closes */
 
@@ -67,6 +69,10 @@ enum iot_verdict iot_rhythm_judge_record(const struct iot_rhythm *rhythm,
 enum iot_verdict iot_rhythm_judge_name(const struct iot_rhythm *rhythm,
                                        struct iot_round_so_far round, const struct iot_item *item,
                                        uint64_t time);
+
+/* Whether the item's record lies well before the round's. */
+bool iot_rhythm_goes_back(const struct iot_rhythm *rhythm, uint64_t round,
+                          const struct iot_item *item);
 
 /* Notes that the round has written the item, or made the container, up to `time`. */
 void iot_rhythm_note(struct iot_rhythm *rhythm, uint64_t round, const struct iot_item *item,

@@ -5,6 +5,8 @@
 #include "core/heap.h"
 #include "trace/rhythm.h"
 
+enum { TINY_RECORD = 4096, MANY_RECORDS = 10000 };
+
 /* It is never freed. It is under its set's latch. */
 struct iot_series {
     struct iot_dump round;
@@ -21,7 +23,8 @@ struct iot_series {
     bool has_begun_again; /* surely, and not only seemingly */
     bool had_hasty;       /* see note_beginning() */
     uint64_t longest_seeming;
-    uint64_t closed; /* when, if a close was the latest thing to settle a file */
+    uint64_t tiny_records; /* in a row, each a round, and without a pause */
+    uint64_t closed;       /* when, if a close was the latest thing to settle a file */
     uint64_t first_write;
     uint64_t latest_write;
     uint64_t frame_start; /* when the round began to write, or to fill a buffer */
@@ -180,13 +183,17 @@ static bool is_retry(const struct iot_series *series, const struct iot_item *fil
 
 /* A round surely begins. A rise of a file's first number alone, without a pause, is hasty: that
  * number counts pieces after all if it next goes back while another changes, as from e3-7 to e1-8.
- * Returns whether the earlier rounds were one. */
-static bool note_beginning(struct iot_series *series, const struct iot_numbers *now,
-                           unsigned changed, uint64_t pause)
+ * So is the next record without a pause. Returns whether the earlier rounds were one. */
+static bool note_beginning(struct iot_series *series, const struct iot_item *item, unsigned changed,
+                           uint64_t pause)
 {
     struct iot_rhythm *rhythm = &series->rhythm;
+    const struct iot_numbers *now = &item->facts.file->numbers;
     bool goes_back = now->values[0] < rhythm->file_numbers.values[0];
-    bool hasty = changed == 1 && !goes_back && !(now->times & 1) && pause < IOT_PAUSE_NS;
+    bool hasty = pause < IOT_PAUSE_NS &&
+                 (item->position.axis || (changed == 1 && !goes_back && !(now->times & 1)));
+    bool tiny = hasty && item->position.axis && series->round.bytes < TINY_RECORD;
+    series->tiny_records = tiny ? series->tiny_records + 1 : 0;
     bool joined = false;
     if (hasty) {
         series->had_hasty = true;
@@ -202,13 +209,29 @@ static bool note_beginning(struct iot_series *series, const struct iot_numbers *
     return joined;
 }
 
+/* Records that came without a pause were the pieces of one dump, if the next variable starts over,
+ * or if they are very many and tiny. The joined round gets a new serial, so that the traces name it
+ * again. */
+static bool note_pieces(struct iot_series *series, const struct iot_item *item)
+{
+    struct iot_rhythm *rhythm = &series->rhythm;
+    bool too_many = series->tiny_records > MANY_RECORDS && !rhythm->needs_pause;
+    bool joined =
+        (too_many || (series->had_hasty && iot_rhythm_goes_back(rhythm, series->serial, item))) &&
+        join_rounds(series);
+    if (joined)
+        series->serial = atomic_fetch_add(&serials, 1) + 1;
+    rhythm->needs_pause |= joined || too_many;
+    return joined;
+}
+
 static void follow_rhythm(struct iot_series *series, const struct iot_item *item, uint64_t time,
                           struct iot_place *place)
 {
     struct iot_rhythm *rhythm = &series->rhythm;
     uint64_t idle = idle_time(time);
     uint64_t pause = series->round.writes ? iot_rhythm_pause(rhythm, idle) : 0;
-    place->joined = note_next_file(series, item);
+    place->joined = note_next_file(series, item) || note_pieces(series, item);
     enum iot_verdict verdict = judge(series, item, idle);
     if (verdict == IOT_GOES_ON || is_retry(series, item->facts.file, time)) {
         rhythm->longest_inside = iot_max(rhythm->longest_inside, pause);
@@ -220,7 +243,7 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
     if (verdict == IOT_SEEMS_TO_BEGIN)
         series->longest_seeming = iot_max(series->longest_seeming, pause);
     else
-        place->joined |= note_beginning(series, &item->facts.file->numbers, changed, pause);
+        place->joined |= note_beginning(series, item, changed, pause);
     if (changed && !series->round.counter)
         series->round.counter = (uint64_t)before[__builtin_ctz(changed)] + 1;
     begin_round(series, time, place);
