@@ -1,11 +1,11 @@
 /* Files are opened, flushed and closed. A file closes with the last identifier that leads into it,
  * of whatever type, or when HDF5 shuts down. */
-#include <stdio.h>
-#include <string.h>
-
 #include "preload/bind/core.h"
-#include "preload/bind/objects.h"
+#include "preload/first_file.h"
 #include "preload/hdf5/call.h"
+#include "preload/hdf5_signals.h"
+
+IOT_THREAD_LOCAL struct iot_hdf5_listener *iot_hdf5_listener;
 
 static atomic_bool shutting_down;
 static struct iot_item *newest; /* of the open files, each of which the list holds */
@@ -82,15 +82,6 @@ static void bind_file(struct iot_h5_call *call, hid_t id)
     iotimes_io_bind(iot_h5_handle(call->h5, id), iotimes_io_hold(file));
 }
 
-/* The folder, since the file may be gone by the time that its file system is looked up. */
-static void describe_folder(const char *name)
-{
-    char folder[IOT_PATH_SIZE];
-    const char *slash = strrchr(name, '/');
-    (void)snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - name) : 0, name);
-    iotimes_module_describe_output(folder);
-}
-
 static void opened(struct iot_h5_call *call, hid_t id)
 {
     struct iot_h5_file *file = iot_h5_file(call->item);
@@ -99,17 +90,7 @@ static void opened(struct iot_h5_call *call, hid_t id)
     bind_file(call, id);
     iot_h5_watch_for_exit(call->h5);
     if (!file->input && call->depth)
-        describe_folder(iot_item_facts(call->item)->path);
-}
-
-static void start_run(struct iot_caller *h5)
-{
-    static atomic_bool started;
-    if (iotimes_level() == 0 || atomic_exchange(&started, true))
-        return;
-    iot_h5_describe(h5);
-    if (!iot_program_has_own_run())
-        iotimes_module_init();
+        iot_describe_folder(iot_item_facts(call->item)->path);
 }
 
 void iot_h5_file_open(struct iot_h5_call *call, const char *name, enum iot_access access,
@@ -117,7 +98,12 @@ void iot_h5_file_open(struct iot_h5_call *call, const char *name, enum iot_acces
 {
     if (!name)
         return;
-    start_run(call->h5);
+    static atomic_bool started;
+    if (iot_is_first_file(&started)) {
+        iot_h5_describe(call->h5);
+        iot_start_run();
+    }
+    iot_hdf5_signal(IOT_HDF5_OPENS);
     iot_h5_call_begin(call, IOT_OP_OPEN, iot_h5_new_file(name, access), 0);
     call->creation.list = list;
     call->succeeded = call->item ? opened : NULL;
@@ -137,8 +123,16 @@ static struct iot_item *to_file(struct iot_item *item)
     return file;
 }
 
+static void flushed(struct iot_h5_call *call, hid_t result)
+{
+    (void)call;
+    (void)result;
+    iot_hdf5_signal(IOT_HDF5_HAS_FLUSHED);
+}
+
 void iot_h5_file_flush(struct iot_h5_call *call, hid_t id)
 {
+    call->ended = flushed;
     iot_h5_call_begin(call, IOT_OP_SYNC, to_file(iot_h5_get(call->h5, id)), 0);
 }
 

@@ -1,5 +1,6 @@
 /* Reads, writes and copies, and their bytes. */
 #include "preload/hdf5/sizes.h"
+#include "preload/hdf5_signals.h"
 
 /* What may stand in place of a dataspace. */
 enum { ALL = 0, BLOCK = 1, FROM_LIST = 2 };
@@ -88,10 +89,10 @@ IOT_INLINE uint64_t settle(struct iot_h5_call *call, struct iot_item *dataset,
     return bytes;
 }
 
-/* Only an outermost write is followed by a note. An asynchronous one has no answer yet. */
+/* Only HDF5's outermost write is followed by a note. An asynchronous one has no answer yet. */
 static void check_collective(const struct iot_h5_call *call, hid_t list, hid_t result)
 {
-    if (result >= 0 && call->depth == 1 && !call->events)
+    if (result >= 0 && call->depth == (iot_hdf5_listener ? 2 : 1) && !call->events)
         iot_h5_check_collective(call->h5, list);
 }
 
@@ -120,6 +121,7 @@ IOT_INLINE struct iot_item *get_dataset(struct iot_caller *h5, hid_t id)
 void iot_h5_transfer(struct iot_h5_call *call, enum iot_op op, hid_t id, hid_t type, hid_t space,
                      hid_t file_space, hid_t list, const void *data)
 {
+    iot_hdf5_signal(IOT_HDF5_TRANSFERS);
     struct iot_item *dataset = get_dataset(call->h5, id);
     if (!dataset)
         return;
