@@ -8,7 +8,7 @@ debian_packages='
     gcc g++ gfortran clang libclang-rt-dev libomp-dev
     clang-format clang-tidy shellcheck
     mpich libmpich-dev libhdf5-mpich-dev openmpi-bin libopenmpi-dev libhdf5-openmpi-dev
-    libhdf5-dev hdf5-helpers hdf5-tools
+    libhdf5-dev hdf5-helpers hdf5-tools libnetcdf-mpi-dev libpnetcdf-dev
     gawk mawk original-awk busybox chromium locales acl strace time python3-h5py python3-mpi4py
     lammps libfuse3-dev fuse3 libjemalloc2 libpython3.11-testsuite
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user debootstrap'
@@ -31,6 +31,8 @@ provide_environments() {
     fi
     environment openpmd openpmd-validator openpmd-api h5py 'hdf5>=2'
     environment warpx warpx
+    environment netcdf 'libnetcdf=*=mpi_mpich*' 'netcdf-fortran=*=mpi_mpich*' \
+        'libpnetcdf=*=mpi_mpich*' netcdf4 xarray
     environment nsys nsight-compute
     environment mpich5 'mpich>=5' 'hdf5=2.*=mpi_mpich*'
 }
@@ -62,6 +64,7 @@ use_outside_programs() {
     export IOT_OPENPMD_CHECK="$environments/openpmd/bin/openPMD_check_h5"
     export IOT_OPENPMD_PYTHON="$environments/openpmd/bin/python"
     export IOT_WARPX="$environments/warpx/bin/warpx.3d"
+    export IOT_NETCDF="$environments/netcdf"
     IOT_H5PY_PYTHONS="$IOT_H5PY_PYTHONS $IOT_OPENPMD_PYTHON"
     IOT_NSYS=$(find "$environments/nsys" -path '*/host/target-linux-*' -name nsys | head -n 1)
     export IOT_NSYS

@@ -269,7 +269,7 @@ static bool end_in_round(struct iot_thread *thread, const struct iot_call *call,
 {
     struct iot_item *item = call->item;
     bool on_file = iot_item_is_file(item);
-    if (call->shares)
+    if (call->shares && !(on_file && call->op == IOT_OP_CLOSE))
         deed.op = call->shares->list[0].counted ? IOT_OP_SYNC
                   : deed.failed                 ? IOT_OP_WRITE
                                                 : IOT_OP_DEFINE;

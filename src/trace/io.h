@@ -13,6 +13,14 @@ struct iot_item;
 
 enum iot_access { IOT_TO_READ, IOT_TO_UPDATE, IOT_TO_CREATE };
 
+/* The one record of a growing object that is written through an item. A later one is a new dump. */
+struct iot_record_place {
+    uint32_t
+        axis; /* tells apart the dimensions along which a file grows; 0 if there is no record */
+    bool continues; /* this is a further piece of the object's record, and not the first again */
+    uint64_t record;
+};
+
 /* What an object's path means. Texts are copied. */
 struct iot_meaning {
     const char *path; /* in its file; NULL if it has none yet, or that is not known */
@@ -23,6 +31,7 @@ struct iot_meaning {
     const char *part; /* the component or record, or NULL */
     bool in_step;     /* it lies in a dump that the program named */
     uint64_t step;
+    struct iot_record_place position;
 };
 
 /* For a back end's constructor: the process is watched from now on, and its run begins here. This
@@ -124,6 +133,10 @@ IOT_MODULE_API void iotimes_io_leave(int depth, int64_t result);
  * is WRITE or READ. They are `counted` if a call has had them for its result already. */
 IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *item,
                                      uint64_t bytes, bool counted);
+
+/* The open call of that depth, which moves what was deferred, turns out to have rewritten so many
+ * bytes of `item` too. They share its time, and do not count. */
+IOT_MODULE_API void iotimes_io_share(int depth, struct iot_item *item, uint64_t bytes);
 
 /* Begins the call that moves what was deferred, and whose time is shared by those bytes. Returns 0
  * if there is nothing. The result for iotimes_io_leave() is 0, IOT_FAILED, or IOT_UNFINISHED to
