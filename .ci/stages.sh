@@ -44,6 +44,15 @@ stage_shell() {
     done | nice -n 19 xargs -P "$jobs" -n 8 shellcheck -x
 }
 
+stage_python() {
+    if [ ! -d "$environments/ruff" ]; then
+        echo "SKIP: needs micromamba"
+        return
+    fi
+    cd "$top" || return
+    sources '*.py' | xargs "$environments/ruff/bin/ruff" check --no-cache
+}
+
 stage_tidy() {
     nice -n 19 "$top/configure" -q --enable-io-times=4 --disable-fortran MPICC=mpicc.mpich \
         WARN_CFLAGS="$strict"

@@ -11,7 +11,11 @@ as_held() {
         "0 $(size ./*.dat) $(sizes ./*.dat)"
 }
 
-as_held "a forked child's writes count, and its close leaves the parent's descriptor" forks
+if have thread_sanitizer; then
+    skip "a forked child's writes count" "ThreadSanitizer allows it no thread"
+else
+    as_held "a forked child's writes count, and its close leaves the parent's descriptor" forks
+fi
 as_held "so do a spawned one's, to a file that was opened for it" spawns
 as_held "a descriptor keeps its file across an exec" execs
 is "and its name" "$(patterns)" inherited.dat

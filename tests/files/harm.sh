@@ -34,10 +34,10 @@ like "in calls that fail" "$stdout" '^write\(reading, block, 1\) = -1, errno 9$'
 like "and in those that do not" "$stdout" '^write\(fd, block, BLOCK\) = 100000, errno 4242$'
 is "a call that fails has no bytes" "$(stored posix.dat)" "posix.dat 200002"
 
-as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
 if have thread_sanitizer; then
-    skip "calls may be left by siglongjmp or cancellation" "ThreadSanitizer loses its own state in such calls"
+    skip "handlers may write, and calls be left by siglongjmp or cancellation" "ThreadSanitizer loses its own state there"
 else
+    as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
     recovers "after handlers have jumped out of writes, later files are whole" jumps
     recovers "also after jumps out of many calls that wait" timeouts
     recovers "and after threads were cancelled in them, which leave no stream locked" cancels

@@ -11,7 +11,8 @@ else
     skip "C++ streams are seen" "needs a C++ compiler"
 fi
 
-if have fortran; then
+# ThreadSanitizer objects to the order of libgfortran's own locks.
+if have fortran && ! have thread_sanitizer; then
     as_strace "Fortran's units have strace's bytes" "$programs/units"
     is "text, streams and direct records have the files'" "$(stored '(text|stream|direct).*')" \
         "$(sizes text.* stream.* direct.*)"
@@ -20,7 +21,7 @@ if have fortran; then
     is "all of them are in whole dumps" "$(total dump phase | sort -u) $(sum dump '.*' whole bytes)" \
         "whole $(total job,,output bytes)"
 else
-    skip "Fortran's units are seen" "needs a Fortran compiler"
+    skip "Fortran's units are seen" "needs a Fortran compiler, and no ThreadSanitizer"
 fi
 
 python=${IOT_H5PY_PYTHONS%% *}

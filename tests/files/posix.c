@@ -11,6 +11,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "core/base.h"
 #include "scenario.h"
 
 /* What _FORTIFY_SOURCE makes of some calls. */
@@ -22,8 +23,9 @@ ssize_t __read_chk(int, void *, size_t, size_t);
 ssize_t __pread_chk(int, void *, size_t, off_t, size_t);
 ssize_t __pread64_chk(int, void *, size_t, off64_t, size_t);
 
-/* What a program calls that was built before glibc 2.33. */
-#if defined __x86_64__
+/* What a program calls that was built before glibc 2.33. The linker cannot bind these past a
+ * sanitizer's own. */
+#if defined __x86_64__ && !IOT_SANITIZED
 #define OLD(name, parameters)                                                                      \
     int old_##name parameters;                                                                     \
     __asm__(".symver old_" #name ", __" #name "@GLIBC_2.2.5")

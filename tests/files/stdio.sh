@@ -42,6 +42,10 @@ is "a file without a name counts" "$(told) $(total job,,output bytes)" "0 100000
 as_held "streams that are left open count with what the exit flushes" leave-open
 as_held "or fcloseall" close-all
 as_held "but not with what _exit drops" drop-buffers
-as_held "a buffer that parent and child both write counts twice" fork-buffers
+if have thread_sanitizer; then
+    skip "a buffer may be written by parent and child" "ThreadSanitizer allows the child no thread"
+else
+    as_held "a buffer that parent and child both write counts twice" fork-buffers
+fi
 as_held "threads that share a stream lose and add nothing" threads
 done_testing

@@ -21,10 +21,14 @@ else
     unlike "and never healthy" "$(report)" 'Nothing stands out'
     # The kernel does not count a page again while it waits for the disk.
     rm raw.dat
-    traced sh -c "'$descriptors' one-file; '$descriptors' system-calls; true"
-    is "also a child's, beside output that was seen" "$(told) $(total job,,output bytes) $(findings)" \
-        "0 100000 unseen"
-    rm raw.dat
+    if have thread_sanitizer; then
+        skip "also a child's" "a shell without ThreadSanitizer cannot run our thread"
+    else
+        traced sh -c "'$descriptors' one-file; '$descriptors' system-calls; true"
+        is "also a child's, beside output that was seen" "$(told) $(total job,,output bytes) $(findings)" \
+            "0 100000 unseen"
+        rm raw.dat
+    fi
 fi
 
 afresh

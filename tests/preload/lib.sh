@@ -12,10 +12,13 @@ need_modules() {
     [ -f "$IOT_BUILD/.libs/libiotimes-preload-hdf5.so" ] || skip_all "needs the tracer's modules"
 }
 
+# The sanitizer would open files for its report through the wrappers, and wait for itself.
+export TSAN_OPTIONS=symbolize=0
+
 # traced ARGUMENT... is `run` for `iotimes run`, with no earlier run left.
 traced() {
     rm -rf iotimes-out
-    run "$iotimes" run "$@"
+    run timeout --foreground -k 5 "${IOT_TIMEOUT:-300}" "$iotimes" run "$@"
 }
 
 # traced_job RANKS ARGUMENT... is the same under the launcher.

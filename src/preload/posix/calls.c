@@ -80,6 +80,7 @@ static bool begin_copy(struct iot_leaf *leaf, int from, int to, size_t size)
     return writes;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): these are lists */
 #define COPY(name, parameters, arguments)                                                          \
     IOT_WRAP(ssize_t, name, parameters)                                                            \
     {                                                                                              \
@@ -91,8 +92,8 @@ static bool begin_copy(struct iot_leaf *leaf, int from, int to, size_t size)
             iot_libc_note(IOT_API_POSIX, IOT_OP_READ, iot_descriptor_file(from), (size_t)result);  \
         return result;                                                                             \
     }
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a list of parameters */
 #define BETWEEN (int from, off_t *from_at, int to, off_t *to_at, size_t size, unsigned flags)
+/* NOLINTEND(bugprone-macro-parentheses) */
 COPY(sendfile, (int to, int from, off_t *at, size_t size), (to, from, at, size))
 COPY(sendfile64, (int to, int from, off_t *at, size_t size), (to, from, at, size))
 COPY(copy_file_range, BETWEEN, (from, from_at, to, to_at, size, flags))

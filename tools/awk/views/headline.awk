@@ -74,7 +74,7 @@ function layers_text(    all, calls, i, api, told, text, reading) {
         return ""
     for (i = 1; i <= Operation["count"]; i++)
         if ((api = Operation[i, "api"]) != "mpi" && api !~ PLAIN_APIS && !told[api]++)
-            text = text share_text(api_ms(api), all, api == "hdf5" ? "HDF5" : printable(api))
+            text = text share_text(api_ms(api), all, api_title(api))
     text = text share_text(api_ms("mpi"), all, "waiting in MPI") \
            share_text(api_ms("mpi-io"), all, SourceRanks["summary"] > 1 ? "waiting in MPI-IO" : "MPI-IO") \
            share_text(api_ms("stdio") + api_ms("posix"), all, "in the file system") \
@@ -82,6 +82,10 @@ function layers_text(    all, calls, i, api, told, text, reading) {
     reading = ratio(phase_ms("summary", "read") + 0, Summary["phases_ms"])
     return "Where the " (reading < 0.05 ? "output time" : reading > 0.95 ? "read time" : "time of output and reading") \
            " went: " substr(text, 3) "."
+}
+
+function api_title(api) {
+    return api ~ /^(hdf5|adios2)$/ ? toupper(api) : api == "netcdf" ? "netCDF" : api == "pnetcdf" ? "PnetCDF" : printable(api)
 }
 
 function share_text(ms, all, where) {
