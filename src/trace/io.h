@@ -13,6 +13,14 @@ struct iot_item;
 
 enum iot_access { IOT_TO_READ, IOT_TO_UPDATE, IOT_TO_CREATE };
 
+/* The one record of a growing object that is written through an item. A later one is a new dump. */
+struct iot_record_place {
+    uint32_t
+        axis; /* tells apart the dimensions along which a file grows; 0 if there is no record */
+    bool continues; /* this is a further piece of the object's record, and not the first again */
+    uint64_t record;
+};
+
 /* What an object's path means. Texts are copied. */
 struct iot_meaning {
     const char *path; /* in its file; NULL if it has none yet, or that is not known */
@@ -23,6 +31,7 @@ struct iot_meaning {
     const char *part; /* the component or record, or NULL */
     bool in_step;     /* it lies in a dump that the program named */
     uint64_t step;
+    struct iot_record_place position;
 };
 
 /* For a back end's constructor: the process is watched from now on, and its run begins here. This
@@ -125,10 +134,26 @@ IOT_MODULE_API void iotimes_io_leave(int depth, int64_t result);
 IOT_MODULE_API void iotimes_io_defer(struct iot_item *holder, enum iot_op op, struct iot_item *item,
                                      uint64_t bytes, bool counted);
 
+/* The open call of that depth, which moves what was deferred, turns out to have rewritten so many
+ * bytes of `item` too. They share its time, and do not count. */
+IOT_MODULE_API void iotimes_io_share(int depth, struct iot_item *item, uint64_t bytes);
+
 /* Begins the call that moves what was deferred, and whose time is shared by those bytes. Returns 0
  * if there is nothing. The result for iotimes_io_leave() is 0, IOT_FAILED, or IOT_UNFINISHED to
  * leave it all deferred. */
 IOT_MODULE_API int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder);
+
+/* The library begins a step of the file, with the next DEFINE or WRITE. From then on the file's
+ * rounds are its steps, whatever the pauses. */
+IOT_MODULE_API void iotimes_io_step(struct iot_item *file);
+
+/* The file is a folder in which its library has threads of its own. Until it is unclaimed, what
+ * they open there lies beneath it. Each of their writes is a call on the file, and is shared by
+ * what is deferred on `queue`, which stays so. Their other calls only add to the layers, since the
+ * program waits for those in a call of its own. The queue may be NULL; claiming again replaces it.
+ */
+IOT_MODULE_API void iotimes_io_claim(struct iot_item *file, struct iot_item *queue);
+IOT_MODULE_API void iotimes_io_unclaim(struct iot_item *file);
 
 /* A call on a plain file that goes straight to the kernel. Such calls may come from any process,
  * and from signal handlers, so some are only counted: see trace/waking.h. It lies in the wrapper's
@@ -139,6 +164,7 @@ struct iot_leaf {
     int depth; /* 0 unless it is recorded */
     uint8_t api, op, role;
     bool reads, inner;
+    bool claimed; /* one of a library's own threads makes it */
 };
 
 /* For the constructor of their back end. The function is asked before a run is started for them.

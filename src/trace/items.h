@@ -33,6 +33,7 @@ struct iot_item {
     bool unnamed;
     bool in_step;
     uint64_t step;
+    struct iot_record_place position;
     const struct iot_name *name; /* in the totals */
     const struct iot_name *own;  /* the same if that is `text`, else NULL */
     const char *text;            /* its name in a trace */
@@ -56,6 +57,8 @@ struct iot_item {
     struct iot_fileset *set;
     struct iot_series *series; /* NULL if it makes no dump */
     uint64_t first_round;      /* the serial of the first that had it; under the series' latch */
+    bool step_begins;          /* see iotimes_io_step() */
+    uint64_t step_round;       /* the serial of the round that has its latest step, or 0 */
 };
 
 IOT_INLINE bool iot_item_is_file(const struct iot_item *item)

@@ -23,7 +23,7 @@ function add_files_row(    i, key, value) {
         Files[i, key] = 1
     else if (key ~ /^hint:/)
         Files[i, "hints"] = Files[i, "hints"] (Files[i, "hints"] == "" ? "" : " ") substr(key, 6) "=" value
-    else if (key ~ /^(file_system|filter|redefined)$/)
+    else if (key ~ /^(file_system|filter|header)$/)
         Files[i, key] = value
     else if (key ~ /^(stripe_count|stripe_size|chunk_bytes|largest_input|errno)$/ && is_number(value))
         Files[i, key] = number(value)

@@ -3,7 +3,7 @@
 # They run in whichever call evicts a chunk, so it is the library's own time that counts, less what
 # copying and the calls themselves take. ADIOS2's operators show only in the bytes.
 
-function find_compression(    filtered, plain, stored, item, own, ms, most, top, names) {
+function find_compression(    filtered, plain, stored, item, own, ms, top) {
     if (!has_layers() || !sees_file_system() || Patterns)
         return
     filtered = filtered_bytes()
@@ -12,20 +12,14 @@ function find_compression(    filtered, plain, stored, item, own, ms, most, top,
     stored = stored_bytes() - (plain = Job["bytes"] - filtered)
     for (item = ITERATION; item <= Items && filtered; item++) {
         own = layer_sum(item, filtering_layers(), "ms")
-        own = stake_layers(item, filtering_layers(), max(1 - ratio(unfiltered_ms(item), own), 0))
-        names += item != ITERATION && own > 0
-        ms += own
-        if (own > most && item != ITERATION) {
-            most = own
-            top = item
-        }
+        ms += stake_layers(item, filtering_layers(), max(1 - ratio(unfiltered_ms(item), own), 0))
     }
     # No filter is as slow as a megabyte a second.
     if (!costs_the_run(ms = within_job(ms + 0)) || ms > filtered / 1000)
         return drop_stakes()
-    add_finding("compression", "", top ? top : RUN, "flush", "", ms,
+    add_finding("compression", "", top = slowest_name(), "flush", "", ms,
         "Filters" (pattern_fact("filter") == "" ? "" : " (" shorten(printable(pattern_fact("filter")), 40) ")") " took " duration(ms) \
-        (most >= ms / 10 ? ", " (names > 1 ? "most" : "all") " of it for " item_text(top) : "") ". " \
+        (top == RUN ? "" : ", and " item_text(top) " took longest") ". " \
         (stored <= 0 ? "" : "They made " size_text(stored) " of " size_text(filtered) ", a ratio of " fixed(filtered / stored, 1) ". ") \
         "If that is not worth it, choose a lower level or a quicker filter, or none: see " \
         for_api(main_api(), "H5Pset_deflate and H5Pset_filter", "nc_def_var_deflate and nc_def_var_zstandard", "", "AddOperation", "", "the library's filters") ".")

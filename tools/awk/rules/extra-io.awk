@@ -15,8 +15,10 @@ function find_extra_io(    cause, i, item) {
     }
 }
 
+# A cache or a shared call stores one name's bytes under another, so the job as a whole must have them too.
 function extra_bytes(item, op) {
-    return max(layer_sum(item, "^(posix|stdio) " op, "bytes") - row_bytes(row_key("summary", item, op == "write" ? "flush" : "read")), 0)
+    return max(min(layer_sum(item, "^(posix|stdio) " op, "bytes") - row_bytes(row_key("summary", item, op == "write" ? "flush" : "read")),
+                   system_total(op, "bytes") - Job[op == "write" ? "bytes" : "read_bytes"]), 0)
 }
 
 function wanted_bytes(item) {
@@ -24,29 +26,34 @@ function wanted_bytes(item) {
            row_bytes(row_key("summary", item, "flush")) + row_bytes(row_key("summary", item, "read"))
 }
 
-# A cache may store one name's bytes in another's call, so the job as a whole must have them too.
 function cause_of_extra(item,    api, stored, loaded, writes, reads) {
-    api = item == ITERATION ? main_api() : item_api(item)
+    if ((api = item == ITERATION ? main_api() : item_api(item)) !~ /^(hdf5|netcdf|pnetcdf|mpi-io)$/)
+        return ""
     writes = row_calls(row_key("summary", item, "flush"))
     reads = layer_sum(item, "^(posix|stdio) read", "calls")
-    if (api !~ /^(hdf5|netcdf|pnetcdf|mpi-io)$/)
-        return ""
-    if (item != ITERATION && writes > 3 && reads >= writes / 2 && extra_bytes(item, "read") >= 65536 &&
-        pattern_fact("filter") != "" && pattern_fact("chunk_bytes") >= 2 * wanted_bytes(item) / writes)
+    stored = extra_bytes(item, "write")
+    loaded = extra_bytes(item, "read")
+    if (item != ITERATION && writes > 3 && reads >= writes / 2 && loaded >= 65536 && pattern_fact("filter") != "" &&
+        pattern_fact("chunk_bytes") >= 2 * wanted_bytes(item) / writes)
         return "chunk"
-    stored = min(extra_bytes(item, "write"), max(stored_bytes() - Job["bytes"], 0))
-    loaded = min(extra_bytes(item, "read"), max(system_total("read", "bytes") - Job["read_bytes"], 0))
     if (max(stored, loaded) < max(wanted_bytes(item) / 2, 262144))
         return ""
-    if (pattern_fact("redefined") != "" && loaded >= stored / 2 && item == ITERATION)
+    if (item == ITERATION && pattern_fact("header") != "")
         return "header"
-    # Classic netCDF reads a block that it has filled before it writes into it.
-    if (stored >= loaded / 2 && stored < 1.5 * wanted_bytes(item) && api != "mpi-io" &&
-        (reads < writes / 2 || loaded + stored < stored * 1.1 || !layer_sum(item, "^(hdf5|mpi-io) ", "calls")))
-        return item != ITERATION || row_mean(row_key("summary", item, "setup")) > row_mean(row_key("summary", item, "close")) ? "fill" : ""
-    if (item == ITERATION || !reads)
+    if (is_filling(item, api, stored, loaded, reads))
+        return "fill"
+    if (!reads || (item == ITERATION && api != "pnetcdf"))
         return ""
     return layer_sum(item, "^mpi-io ", "calls") ? "sieving" : "scattered"
+}
+
+# All is stored twice, in large pieces. Only classic netCDF reads a block before it writes into it again.
+function is_filling(item, api, stored, loaded, reads) {
+    if (api == "mpi-io" || stored < loaded / 2 || stored > 1.5 * wanted_bytes(item) ||
+        stored < 2048 * layer_sum(item, "^posix write", "calls") || (item == ITERATION && api == "hdf5"))
+        return 0
+    return loaded < stored / 10 && reads < layer_sum(item, "^posix write", "calls") / 2 ||
+           !layer_sum(item, "^(hdf5|mpi-io) ", "calls")
 }
 
 function add_vain(cause, item,    extra, share, ms) {
@@ -55,7 +62,7 @@ function add_vain(cause, item,    extra, share, ms) {
     if (cause == "chunk")
         ms = stake(item, "flush", 1 - wanted_bytes(item) / row_calls(row_key("summary", item, "flush")) / pattern_fact("chunk_bytes"))
     else
-        ms = stake_layers(item, " (write|read)$", share) + stake_layers(item, " (lock|define)$", 1)
+        ms = stake_layers(item, " (write|read)$", share) + stake_layers(item, item == ITERATION ? "^(p?netcdf meta|posix lock)" : " (lock|define)$", 1)
     Vain[cause, "ms"] += ms
     Vain[cause, "extra"] += extra
     Vain[cause, "wanted"] += wanted_bytes(item)
@@ -67,7 +74,7 @@ function add_vain(cause, item,    extra, share, ms) {
 
 function add_extra_io(cause, item,    api) {
     api = item == ITERATION ? main_api() : item_api(item)
-    add_finding("extra-io", "", item, cause ~ /fill|header/ ? "setup" : row_calls(row_key("summary", item, "flush")) ? "flush" : "read", "",
+    add_finding("extra-io", "", item == ITERATION ? RUN : item, cause ~ /fill|header/ ? "setup" : row_calls(row_key("summary", item, "flush")) ? "flush" : "read", "",
         within_job(Vain[cause, "ms"]),
         "For " size_text(Vain[cause, "wanted"]) " of " (item == ITERATION ? "data" : item_text(item) and_others(Vain[cause, "names"] - 1)) \
         ", the file system moved " (cause == "chunk" ? "the same chunks again and again" : size_text(Vain[cause, "extra"]) " more") ". " \

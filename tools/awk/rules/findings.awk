@@ -65,11 +65,11 @@ function stake_output(item, share,    phase, ms) {
     return ms
 }
 
-# A plain file's opening and closing are among its layers, and not among its phases.
+# A plain file's opening is among its layers and not its phases, and so is a shared call for the iteration.
 function all_ms_of(item,    phase, ms) {
     for (phase = OPEN; phase <= READ; phase++)
         ms += phase == BETWEEN ? 0 : row_mean(row_key(Widest, item, PhaseName[phase]))
-    return ItemKind[item] == "file" ? max(ms, layer_sum(item, ".", "ms")) : ms
+    return max(ms, layer_sum(item, ".", "ms"))
 }
 
 function cost_text(ms, source) {
@@ -96,6 +96,14 @@ function has_finding(id,    i) {
         if (Finding[i, "id"] == id)
             return 1
     return 0
+}
+
+# The name that took longest to write, other than a plain file; or RUN.
+function slowest_name(    item, top) {
+    for (item = 1; item <= Items; item++)
+        if (is_written(item) && ItemKind[item] != "file" && (!top || item_ms(Widest, item) > item_ms(Widest, top)))
+            top = item
+    return top ? top : RUN
 }
 
 # Chooses among texts by the API that the program called.

@@ -14,7 +14,9 @@ function find_small_writes(    item, row, calls, writes, bytes, ms, top, most) {
         if (!is_written(item) || ItemKind[item] == "file" || !has_row(row = row_key(Widest, item, "flush")))
             continue
         calls = RowCalls[row] - row_calls(row_key(Widest, item, "empty"))
-        if (!is_small(row) || max(RowMaxBytes[row] * RowRanks[row] / RowCalls[row], RowBytes[row] / max(calls, 1)) >= 65536)
+        # ADIOS2 gathers its puts into large writes, so each costs little.
+        if (!is_small(row) || max(RowMaxBytes[row] * RowRanks[row] / RowCalls[row], RowBytes[row] / max(calls, 1)) >= \
+                              (item_api(item) == "adios2" ? 4096 : 65536))
             continue
         writes += calls
         bytes += RowBytes[row]
