@@ -33,13 +33,11 @@ function add_wait(ms, rank, ranks, item, phase, iteration,    i) {
 }
 
 # The same wait may show both in MPI and in a phase, and the phase tells more.
-function find_waits(    i, dump, named, in_mpi, in_phases) {
-    for (i = 1; Widest == "summary" && i <= Summary["count"]; i++) {
-        named += dump_fact(Summary[i], "of the API")
+function find_waits(    i, dump, in_mpi, in_phases) {
+    for (i = 1; Widest == "summary" && i <= Summary["count"]; i++)
         in_mpi += mpi_wait(Summary[i])
-    }
     # With MPI watched, what did not wait there did not wait at all.
-    if (named || Widest != "summary" || !Summary["has waits"] || !("kernel_bytes" in Summary) || !Run["mpi"])
+    if (has_dumps_of_the_api() || Widest != "summary" || !Summary["has waits"] || !("kernel_bytes" in Summary) || !Run["mpi"])
         find_waits_in_phases()
     for (i = 1; i <= Waited["count"]; i++)
         in_phases += Waited[i, "ms"]
@@ -53,6 +51,13 @@ function find_waits(    i, dump, named, in_mpi, in_phases) {
         }
 }
 
+function has_dumps_of_the_api(    i) {
+    for (i = 1; i <= Summary["count"]; i++)
+        if (dump_fact(Summary[i], "of the API"))
+            return 1
+    return 0
+}
+
 function mpi_wait(dump) {
     return dump_fact(dump, "wait") < LATE_EVENT_MS * dump_count(dump) ? 0 : DumpFact[dump, "wait"]
 }
@@ -64,7 +69,7 @@ function find_waits_in_phases(    total, single, item, phase, key, i) {
     for (item = ITERATION; item <= Items; item++)
         for (phase = OPEN; phase <= CLOSE; phase++)
             if ((key = item SUBSEP PhaseName[phase]) in total && total[key] > single[key] / 2) {
-                add_wait(total[key], total[key, "rank"], total[key, "ranks"], item, PhaseName[phase],
+                add_wait(max(total[key], single[key, total[key, "rank"]] + 0), total[key, "rank"], total[key, "ranks"], item, PhaseName[phase],
                          single[key, total[key, "rank"], "iteration"] "")
                 single[key] = 0
             }
@@ -139,7 +144,8 @@ function waits_in_dumps(single,    i, row, slow, ms, key, head) {
             continue
         single[key = DumpRow[i, "item"] SUBSEP DumpRow[i, "phase"]] += ms
         Waited[DumpRow[i, "iteration"], "all"] += ms
-        if (ms > single[key = key SUBSEP RowMinRank[DumpRow[i, "row"]], "longest"]) {
+        single[key = key SUBSEP RowMinRank[DumpRow[i, "row"]]] += ms
+        if (ms > single[key, "longest"]) {
             single[key, "longest"] = ms
             single[key, "iteration"] = DumpRow[i, "iteration"]
         }

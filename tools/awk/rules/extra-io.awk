@@ -47,8 +47,11 @@ function cause_of_extra(item,    api, stored, loaded, writes, reads) {
     return layer_sum(item, "^mpi-io ", "calls") ? "sieving" : "scattered"
 }
 
-# All is stored twice, in large pieces. Only classic netCDF reads a block before it writes into it again.
+# All is stored twice, in large pieces. What MPI-IO adds is not among its own bytes, and only classic
+# netCDF reads a block before it writes into it again.
 function is_filling(item, api, stored, loaded, reads) {
+    if (api != "mpi-io" && item != ITERATION && layer_sum(item, "^mpi-io write", "bytes") >= 1.5 * wanted_bytes(item))
+        return 1
     if (api == "mpi-io" || stored < loaded / 2 || stored > 1.5 * wanted_bytes(item) ||
         stored < 2048 * layer_sum(item, "^posix write", "calls") || (item == ITERATION && api == "hdf5"))
         return 0

@@ -81,7 +81,7 @@ function costs_the_run(ms) {
     return ms >= 150 && ms >= 0.10 * max(Job["run_ms"], Job["ms"])
 }
 
-# The floor for what bytes show to be in vain, which a busy machine cannot feign.
+# The floor for what bytes and counts show to be in vain, which a busy machine cannot feign.
 function is_worth_saving(ms) {
     return ms >= 20 && ms >= 0.15 * (Job["ms"] + Job["read_ms"]) && ms >= 0.01 * Job["run_ms"]
 }

@@ -11,6 +11,8 @@ function find_metadata_bound(    source, item, ms, total, top) {
     # Syncing a plain file is writing its data.
     ms[CLOSE] = max(ms[CLOSE] - plain_ms("sync"), 0)
     total = ms[OPEN] + ms[SETUP] + ms[CLOSE] - max(taken("metadata") - waits_in_metadata(source), 0)
+    if (has_layers() && sees_file_system() && !has_dumps_of_the_api())
+        total = min(total, 2 * work_on_metadata())
     if (total < 10000 || total < 0.4 * output_ms(source))
         if (total < 400 || total < 0.6 * output_ms(source) ||
             total < 200 * dumps_per_rank(source))
@@ -51,6 +53,15 @@ function library_advice(phase,    api) {
                        "Use fewer datasets and attributes, and collective metadata I/O.")
     return phase == OPEN ? "Put several dumps in one file, and avoid crowded folders." : \
            "Close also writes what the I/O library buffered: see --by api, or put several dumps in one file."
+}
+
+# What the library and the file system did, on the rank that did most. The rest was spent in MPI.
+function work_on_metadata(    item, i, ms) {
+    for (item = ITERATION; item <= Items; item++)
+        for (i = 1; i <= layer_count(item); i++)
+            if (Layer[item, i] !~ /^mpi/ && (item == ITERATION || Layer[item, i] !~ / (write|read)$/))
+                ms += RowMax["summary", item, Layer[item, i]]
+    return ms + 0
 }
 
 # The time of that operation on plain files.

@@ -27,7 +27,7 @@ function find_small_writes(    item, row, calls, writes, bytes, ms, top, most) {
         }
     }
     calls = ratio(writes + 0, SourceRanks[Widest]) / dumps_per_rank(Widest)
-    if (calls < 64 || ms < 2 || ms < 0.10 * output_ms(Widest))
+    if (calls < 64 || !is_worth_saving(ms))
         return drop_stakes()
     add_finding("small-writes", "", top, "flush", "", ms,
         "Each rank made " grouped(calls) " writes per dump of only " size_text(bytes / writes) \

@@ -16,6 +16,9 @@ function find_taking_turns(    row, mpi, logs, ms, item, writers) {
             writers += RowRanks["summary", item, "flush"]
     if (writers < 2)
         return
+    for (item = ITERATION; item <= Items; item++)
+        if (has_phases(item) && !(item in logs))
+            stake_output(item, ms / Job["ms"])
     add_finding("taking-turns", "", RUN, "flush", "", ms,
         "The ranks wrote one after another: none took over " duration(RowMax[row]) ", but together they took " \
         duration(Job["ms"]) ", and waited in MPI meanwhile. Let them write at once, " \
