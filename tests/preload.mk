@@ -50,7 +50,8 @@ tests_preload_spawner_FCFLAGS = $(tests_preload_fortran_FCFLAGS)
 tests_preload_spawner_LDADD = $(tests_preload_fortran_LDADD)
 check_PROGRAMS += tests/preload/mpiio-fortran
 tests_preload_mpiio_fortran_SOURCES = tests/preload/mpiio-fortran.f90
-tests_preload_mpiio_fortran_FCFLAGS = $(tests_preload_fortran_FCFLAGS)
+# mpif.h is not standard Fortran, and does not pass strict warnings.
+tests_preload_mpiio_fortran_FCFLAGS = $(FOLDER_FCFLAGS) $(MPI_FCFLAGS)
 tests_preload_mpiio_fortran_LDADD = $(tests_preload_fortran_LDADD)
 endif
 
