@@ -248,7 +248,10 @@ static struct iot_thread *begin_thread(void)
         pthread_setspecific(exit_key, thread);
 
     struct iot_output *output = &thread->output;
-    output->iteration_row = iot_thread_row(thread, iot_name_of_kind(IOT_KIND_ITERATION));
+    struct iot_row *row = iot_thread_row(thread, iot_name_of_kind(IOT_KIND_ITERATION));
+    iot_lock();
+    output->iteration_row = row;
+    iot_unlock();
     output->species = "";
     output->species_length = 0;
     output->flush_start = output->flush_end = 0;
