@@ -23,7 +23,8 @@ skip_build_independent() {
     export IOT_SKIP='integration/configure.sh report/figures.sh report/inputs.sh report/rules.sh
         report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh
         report/layers.sh report/time.sh report/calls.sh report/scale.sh report/releases.sh
-        integration/folds.sh faults/many-nodes.sh files/suites.sh files/many.sh files/simulations.sh'
+        integration/folds.sh faults/many-nodes.sh files/suites.sh files/many.sh files/simulations.sh
+        gallery/causes.sh'
 }
 
 # run_variant OPTION... is run_tests without those.

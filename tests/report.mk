@@ -7,6 +7,8 @@ REPORT_TESTS = tests/report/figures.sh tests/report/inputs.sh tests/report/summa
     tests/report/file-totals.sh
 TESTS += $(REPORT_TESTS)
 # Other tests would slow the healthy jobs enough to give findings, so those run alone.
+tests/gallery/causes.log: | $(filter-out tests/gallery/causes.log tests/report/healthy.log \
+    tests/openpmd/large.log,$(TEST_LOGS))
 tests/report/healthy.log: \
     | $(filter-out tests/report/healthy.log tests/openpmd/large.log,$(TEST_LOGS))
 BENCHMARKS += tests/bench/report.sh
@@ -22,4 +24,27 @@ if HAVE_HDF5
 check_PROGRAMS += tests/report/planted
 tests_report_planted_CPPFLAGS = $(OPENPMD_CPPFLAGS)
 tests_report_planted_LDADD = $(OPENPMD_LIBS)
+endif
+
+# Planted causes, for a test and a benchmark.
+TESTS += tests/gallery/causes.sh
+EXTRA_DIST += tests/gallery/causes.sh tests/gallery/lib.sh tests/gallery/scenes.txt \
+    tests/gallery/netcdf.c tests/gallery/adios2_scenes.py tests/lib/slow_disk.c \
+    tests/bench/gallery.sh tests/bench/gallery.awk
+tests/gallery/netcdf.c.tidy: TIDY_FLAGS += \
+    -isystem $$($(PKG_CONFIG) --variable=libdir netcdf-mpi)/netcdf/mpi/include
+
+if HAVE_PRELOAD
+if HAVE_MPI
+BENCHMARKS += tests/bench/gallery.sh
+check_PROGRAMS += tests/gallery/plain
+tests_gallery_plain_SOURCES = tests/gallery/plain.c tests/gallery/scene.h
+tests_gallery_plain_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
+tests_gallery_plain_LDADD = $(MPI_LIBS)
+endif
+if HAVE_HDF5
+check_PROGRAMS += tests/gallery/hdf5
+tests_gallery_hdf5_CPPFLAGS = $(UNEDITED_CPPFLAGS)
+tests_gallery_hdf5_LDADD = $(UNEDITED_LIBS)
+endif
 endif

@@ -23,7 +23,7 @@ build() {
 # slowly COMMAND... runs a function or program on a file system that writes 10 MB/s, or takes
 # $SLOW_NS for each byte.
 slowly() {
-    [ -f slow.so ] || $IOT_CC -D_GNU_SOURCE -shared -fPIC -o slow.so "$here/slow.c" -ldl
+    [ -f slow.so ] || $IOT_CC -D_GNU_SOURCE -shared -fPIC -o slow.so "$IOT_SRC/tests/lib/slow_disk.c" -ldl
     export LD_PRELOAD="$PWD/slow.so"
     "$@"
     unset LD_PRELOAD

@@ -148,11 +148,11 @@ writer() {
 }
 is "one rank that writes the dumps is the one writer" "$(writer 9 90000000 90000000)" one-writer,0,
 is "one that writes a log is not" "$(writer 9 90000000 0)" none
-is "nor one that writes line by line" "$(writer 9000 900000 900000)" small-writes,,f
+is "nor one that writes line by line" "$(writer 9000 900000 900000)" small-writes,0,f
 { plain d stdio 25000 102400000 1 90 && job 1 5000 90 102400000 102400000 0; } | summary >buffer.csv
 is "a buffer of 4 kB is no finding" "$(findings buffer.csv)" none
 { plain d stdio 25000 102400000 1 900 && job 1 5000 900 102400000 102400000 0; } | summary >buffer.csv
-like "unless it costs" "$(table finding 1- buffer.csv)" '^small-writes,,d,900,.*buffer of a megabyte or more, with setvbuf'
+like "unless it costs" "$(table finding 1- buffer.csv)" '^small-writes,,d,797.6,.*buffer of a megabyte or more, with setvbuf'
 { plain d stdio 25000 102400000 1 900 && job 1 5000 900 102400000 102400000 0; } | sed 's/count=1$/count=20000/' |
     summary >tiny-files.csv
 like "no buffer helps with small files" "$(table finding 1- tiny-files.csv)" '^small-writes,.*write fewer and larger files'

@@ -168,7 +168,7 @@ $(on 1 3 303)/"; pause 100'
     is "a log's small writes are no finding" "$(member bytes chatty) $(findings chatty)" "3600 none"
     job costly 1 'lines 30 5; pause 200'
     like "until they cost the run" "$(table finding 1- costly)" \
-        '^small-writes,,job.log,450,.*90 writes of only 40 bytes.*buffer the file, and flush it less often'
+        '^small-writes,,job.log,449.9964,.*90 writes of only 40 bytes.*buffer the file, and flush it less often'
     job opens 1 'file posix d# $k 100000 | sed "/Opening/s/^2/300/"; pause 100'
     like "slow opens get advice for plain files" "$(table finding 1- opens)" '^metadata-bound,.*fewer and larger files'
 }

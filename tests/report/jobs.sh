@@ -89,7 +89,7 @@ slice() {
 scripted 1 +0 +1 "species_begin e; $(slice 1000000 3000000 90)" +1
 finds "imbalance is found" imbalance,1,e,30
 scripted 1 +0 +1 "species_begin e; $(for _ in $(seq 100); do slice 640 640 1; done)" +1
-finds "small writes are found" small-writes,,e,100
+finds "small writes are found" small-writes,,e,99.936
 scripted 1 +0 +1 "species_begin e; $(slice 0 8000 300)" +1 IOTIMES_RANKS=0
 finds "empty slices are found" empty-slices,0,e,300
 

@@ -129,13 +129,26 @@ job 2 apart '1 200 0 10 0 10' '1 0 0 10 0 210'
 is "an independent writer that dawdles in setup is found" "$(table finding 1-4 job)" late-rank,3,F1,400
 job 2 apart '3 0 0 10 100 10' '3 0 0 10 0 310'
 is "and one that does after its writes" "$(table finding 1-5 job)" late-rank,3,F1,600,other
-job 2 apart '2 200 0 10 0 10' '2 0 0 210 0 310'
-unlike "but not for waiting in setup after a quick write" "$(table finding 7- job)" 'between its writes'
+job 2 apart '2 0 0 10 200 10' '2 0 0 210 0 10'
+is "but not for waiting after a quick write" "$(findings job)" none
+job 200 once 1500
+is "one late dump is found among hundreds" "$(table finding 1-4,6 job)" late-rank,1,B,1500,2
+# Rank 2 comes 300 ms late, and the others wait for its count while they prepare.
+counting() {
+    if [ "$rank" = 2 ]; then dump 0 10 100 10 1000000 1300; else dump 0 $((i ? 310 : 10)) 100 10; fi
+}
+job 5 counting
+is "a wait in prepare is not slow preparing" "$(table finding 1-5 job)" late-rank,2,B,1200,prepare
+apart_in_time() {
+    if [ "$rank" = 3 ]; then dump 10 10 100 10 1000000 3000; else dump 10 10 600 10; fi
+}
+job 3 apart_in_time
+is "nobody waits for a rank that writes when the others have gone" "$(findings job)" none
 
 ranks='0 1 2 3 4 5'
 job 3 late_by 200 'rank == 1 || rank == 4'
 is "ranks that are equally late are named together, with the whole wait" "$(late job)" "1,4 B 600"
-like "also in the text" "$(iotimes report job)" 'Ranks 1,4 came late for field B'
+like "also in the text" "$(iotimes report job)" 'Ranks 1,4 came last to field B'
 job 3 late_by 400 'rank >= 3'
 is "up to half of all" "$(late job) $(findings job)" "3-5 B 1200 late-rank,3,B"
 job 3 late_by 400 'rank >= 1'
@@ -144,8 +157,13 @@ node() {
     # shellcheck disable=SC2086 # the times are words
     if [ "$rank" -ge 3 ]; then $1; else $2; fi
 }
+awaiting() {
+    dump $((i ? 300 : 0)) 10 100 10
+}
+job 4 node 'dump 0 10 100 10 1000000 1300' awaiting
+is "a node is found that is late before the dump" "$(late job)" "3-5 null 900"
 job 4 node 'dump 0 10 100 10 1000000 1300' 'dump 300 10 100 10'
-is "a node is found that is late before the dump" "$(late job)" "3-5 null 1200"
+is "but not one that comes with the others, and is only quicker" "$(late job)" none
 job 4 node 'dump 10 310 400 10' 'dump 10 10 400 310'
 is "or with independent writes" "$(late job)" "3-5 B 1200"
 job 2 node 'fields 12 0 100 10 0 10' 'fields 12 0 0 110 0 10'
@@ -200,6 +218,7 @@ is "nor if it waits only after a later field" "$(late job)" none
 
 job 3 dump 10 300 100 10
 is "long preparing is prepare-bound" "$(table finding 1-4 job)" prepare-bound,,B,900
+unlike "with no word of a GPU that the job did not have" "$(table finding 7- job)" 'pinned|GPU'
 job 3 dump 1 30 10 1
 is "but not when it is over in a moment" "$(findings job)" none
 job 3 dump 300 10 100 100
@@ -212,6 +231,7 @@ slow() {
 }
 job 5 slow 1000000
 is "a slow dump is named" "$(table finding 1,3,4,6 job)" slow-iteration,B,900,3
+like "with what differed" "$(table finding 7- job)" 'Its flush took 1 s, against about 100 ms in the others, most of it for field B'
 job 5 slow 10000000
 is "unless it wrote that much more" "$(findings job)" none
 
@@ -223,7 +243,7 @@ slices() {
     done
     echo '0 Done.'
 }
-is "many small writes are found" "$(slices 100 4096 1 | lay_out | table finding 1-4 -)" small-writes,,e,100
+is "many small writes are found" "$(slices 100 4096 1 | lay_out | table finding 1-4 -)" small-writes,,e,99.5904
 is "a few are not" "$(slices 20 4096 5 | lay_out | findings -)" none
 is "nor are many large ones" "$(slices 100 1000000 1 | lay_out | findings -)" none
 is "slow empty slices are found" "$(slices 2 0 80 | lay_out | table finding 1-4 -)" empty-slices,0,e,160

@@ -109,7 +109,7 @@ is "the summary has the job, although the traced rank wrote nothing" \
 is "and its names" "$(table name 2,10-13 job)" "/a,2.5,hdf5,0,0 /in,,,100,500"
 is "its dumps need no traces" "$(table iteration 1,3,6,7 job/summary.csv)" \
     "0,1716472984100,100, 1,1716472984300,1000, 2,1716472985500,100,"
-is "nor do these findings" "$(table finding 1,2,4 job/summary.csv)" "one-writer,0,1000 slow-iteration,,900"
+is "nor do these findings" "$(table finding 1,2,4 job/summary.csv)" "one-writer,0,750 slow-iteration,,450"
 summary 0 1.5 | sed '/^mpi/s/0\.75/0.001/' >alone.csv
 is "one writer is no finding if the others did not wait" "$(findings alone.csv)" slow-iteration,,
 like "an upper bound that is far off is told" "$(words alone.csv)" 'may have taken up to 1.50 s'

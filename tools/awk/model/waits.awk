@@ -95,7 +95,7 @@ function waits_in_totals(total,    item, phase, row, key, slow, keys, n, i, ms) 
             else if (phase == FLUSH)
                 slow += slow_writing(row)
         }
-    for (i = 1; i <= n; i++) {
+    for (i = 1; i <= n && slow >= LATE_EVENT_MS; i++) {
         total[keys[i]] -= ms = min(slow + 0, total[keys[i]])
         slow -= ms
     }

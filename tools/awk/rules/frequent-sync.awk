@@ -10,8 +10,9 @@ function find_frequent_sync(    api, syncs, each, item, ms) {
         return
     for (item = ITERATION; item <= Items; item++)
         ms += stake_layers(item, "^(hdf5|netcdf|mpi-io|posix) sync", 1 - 1 / max(each, 10))
-    # What a library writes in a flush is not told from what it writes in a close.
-    ms += stake_layers(ITERATION, " (write|wait)$", syncs / (syncs + calls_per_rank(" close$")) / 2)
+    # What HDF5 writes in a flush is not told from what it writes in a close.
+    if (main_api() == "hdf5")
+        ms += stake_layers(ITERATION, " (write|wait)$", 0.9 * syncs / (syncs + calls_per_rank("^posix close")))
     if (!costs_the_run(ms = within_job(ms)))
         return drop_stakes()
     api = main_api()

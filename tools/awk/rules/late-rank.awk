@@ -59,14 +59,17 @@ function spoils_a_dump(who) {
            late_fact(who, "ms") >= max(1000, output_ms(Widest) / dumps_per_rank(Widest))
 }
 
-function add_late_rank(who,    rank, ms, spot) {
+# The finding is about the name for which the others waited, or else that in which the time was lost.
+function add_late_rank(who,    rank, ms, spot, loss, iteration, named) {
     find_place(who, spot)
-    rank = late_fact(who, "rank")
-    add_finding("late-rank", rank, spot["item"], spot["phase"], late_fact(who, "iteration"), ms = claim_wait(who, spot),
+    if (!find_loss(rank = late_fact(who, "rank"), ms = claim_wait(who, spot), loss))
+        clear(loss)
+    iteration = late_fact(who, "iteration")
+    named = spot["item"] <= ITERATION && "item" in loss
+    add_finding("late-rank", rank, named ? loss["item"] : spot["item"], named ? loss["phase"] : spot["phase"], iteration, ms,
         "R" substr(ranks_text(who), 2) " came last " spot["text"] ", and the others waited " duration(ms) \
-        (late_fact(who, "iteration") == "" ? "" : (Late[who, "count"] > 1 || Waited[late_fact(who, "iteration"), "all"] < 0.8 * ms ? \
-                                                   ", longest" : "") " in iteration " late_fact(who, "iteration")) \
-        ". " late_advice(rank, spot, ms) (rank in RankFile ? "" : " To trace it, set IOTIMES_RANKS=" rank "."), who)
+        (iteration == "" ? "" : (Waited[iteration, "all"] < 0.8 * ms ? ", longest" : "") " in iteration " iteration) ". " \
+        late_advice(spot, loss) (rank in RankFile ? "" : " To trace it, set IOTIMES_RANKS=" rank "."), who)
 }
 
 function add_late_in_turn(ranks,    ms, spot) {
@@ -105,12 +108,29 @@ function claim_wait(who, spot,    item, left) {
     return Late[who, "ms"]
 }
 
-function late_advice(rank, spot, ms,    item, row) {
-    for (item = ITERATION; item <= Items; item++)
-        if (has_row(row = row_key(Widest, item, "prepare")) && RowMaxRank[row] == rank && RowMax[row] - RowMin[row] >= ms / 2)
-            return "It lost the time preparing " item_text(item) ": see what it gathers, converts or copies there, and check its node."
-        else if (has_row(row = row_key(Widest, item, "other")) && RowMaxRank[row] == rank && RowMax[row] - RowMin[row] >= ms / 2)
-            return "See what it does after writing " item_text(item) ", and check its node."
+# Where the rank was longer than the others in the program's own phases, if that has half of the wait.
+function find_loss(rank, ms, loss,    item, phase, row, own, sum, most) {
+    for (item = ITERATION + 1; item <= Items; item++)
+        for (phase = SETUP; phase <= OTHER && is_written(item); phase++) {
+            if (phase == FLUSH || !has_row(row = row_key(Widest, item, PhaseName[phase])))
+                continue
+            own = (item, PhaseName[phase], rank, "ms") in Own ? Own[item, PhaseName[phase], rank, "ms"] : \
+                  RowMaxRank[row] == rank ? RowMax[row] : 0
+            sum += own = max(own - RowMin[row], 0)
+            if (own > most) {
+                most = own
+                loss["item"] = item
+                loss["phase"] = PhaseName[phase]
+            }
+        }
+    return sum >= ms / 2
+}
+
+function late_advice(spot, loss) {
+    if (loss["phase"] == "prepare")
+        return "It lost the time preparing " item_text(loss["item"]) ": see what it gathers, converts or copies there, and check its node."
+    if (loss["phase"] != "")
+        return "See what it does " (loss["phase"] == "other" ? "after" : "before") " writing " item_text(loss["item"]) ", and check its node."
     if (spot["phase"] == "open")
         return "Its time step takes longer, so the cause is not the output: check the load balance, and its node."
     return "It lost the time in the program, before or between its writes: check the load balance, and its node."

@@ -11,8 +11,16 @@ function find_slow_iteration(    i, dump, stream, streams, id, first, following,
     }
     for (i = streams; i > 0; i--)
         find_slow_in_stream(first[i], following, slow)
-    if (slow["count"])
+    slow["ms"] = min(slow["ms"] + 0, unexplained_ms())
+    if (slow["ms"] >= 250)
         add_slow_iteration(slow["dump"], slow["count"], slow["usual"], slow["ms"], slow["writes"])
+}
+
+# A late rank's wait may lie outside output, and has been judged dump by dump.
+function unexplained_ms(    i, ms) {
+    for (i = 1; i <= Findings; i++)
+        ms += Finding[i, "id"] == "late-rank" || Finding[i, "phase"] == "read" ? 0 : Finding[i, "ms"]
+    return Job["ms"] - ms
 }
 
 # Then no dump is slow, whichever the medians are.

@@ -1,0 +1,18 @@
+#!/bin/sh
+# Each planted cause is the first finding, and goes away with the cause.
+# shellcheck source=tests/gallery/lib.sh
+. "$(dirname "$0")/lib.sh"
+
+scenes >list
+while read -r program name count finding mark; do
+    if ! can_play "$program" "$mark"; then
+        skip "$program $name" "needs its library"
+        continue
+    fi
+    play "$program" "$name" "$count"
+    is "$program $name is $finding" "$status $(found | head -n 1)" "0 $finding"
+    diag "$("$iotimes" report | sed -n '/^Findings/,/^$/p')"
+    play "$program" "$name" "$count" fixed
+    is "and is not once it is fixed" "$status $(found | grep -cx "$finding") $(runs)" "0 0 1"
+done <list
+done_testing
