@@ -1,4 +1,4 @@
-/* Who kept the others waiting. docs/report.md states the rule, and tools/awk/model/waits.awk has it
+/* Who kept the others waiting. docs/findings.md states the rule, and tools/awk/model/waits.awk has it
  * for traces. Times are nanoseconds. */
 #ifndef IOT_MEETING_H
 #define IOT_MEETING_H

@@ -11,6 +11,11 @@ while read -r program name count finding mark; do
     fi
     play "$program" "$name" "$count"
     is "$program $name is $finding" "$status $(found | head -n 1)" "0 $finding"
+    case $name in
+    order) like "which status says too" "$("$iotimes" status | xargs)" 'in another order' ;;
+    failure) like "with its error" "$json" 'ENOENT: the folder does not exist' ;;
+    fill-values | structure) is "and the only one" "$(found | xargs)" "$finding" ;;
+    esac
     diag "$("$iotimes" report | sed -n '/^Findings/,/^$/p')"
     play "$program" "$name" "$count" fixed
     is "and is not once it is fixed" "$status $(found | grep -cx "$finding") $(runs)" "0 0 1"

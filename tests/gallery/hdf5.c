@@ -181,7 +181,13 @@ static void flushing(bool fixed)
 static void structure(bool fixed)
 {
     hid_t file = create_file(0);
-    for (int i = 0; i < (fixed ? 1 : 300); i++) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    REQUIRE(H5Fget_mdc_config(file, &cache) >= 0);
+    /* A small cache makes a few hundred groups stand for many thousands. */
+    cache.set_initial_size = true;
+    cache.initial_size = cache.min_size = cache.max_size = 65536;
+    REQUIRE(H5Fset_mdc_config(file, &cache) >= 0);
+    for (int i = 0; i < (fixed ? 1 : 400); i++) {
         char name[16];
         (void)snprintf(name, sizeof name, "g%d/none", i);
         REQUIRE(H5Dclose(create_set(file, name, 0, H5T_NATIVE_DOUBLE, H5P_DEFAULT)) >= 0);

@@ -100,6 +100,29 @@ like "a run without watched calls says so" "$(words --by api,file "$fixture")" '
 } | summary >streams.csv
 is "a C++ stream's API is the one that wrote" "$(table name 2,11 streams.csv)" "s.txt,posix m,mpi-io"
 
+# system FACT... is the same job, in a run that its output fills.
+system() {
+    { grep -v -e '^job' -e '^dump' -e 'file_system=' -e 'stripe_count=' layers && job 4 2000 1000 40000000 40000000 0 &&
+        printf 'files|out_#.h5|%s\n' "$@"; } | summary >system.csv
+    words system.csv
+}
+like "one stripe under many writers is the file system's fault" "$(system file_system=lustre stripe_count=1)" \
+    '1\. file-system, 875 ms out_#.h5 lies on one stripe, .* under 40 writers.* lfs setstripe -c 32, or set the MPI-IO hint striping_factor'
+like "and so is NFS" "$(system file_system=nfs)" '1\. file-system, 500 ms 4 ranks write out_#.h5 on NFS'
+like "with stripes enough, its speed is the limit" "$(system file_system=lustre stripe_count=8)" \
+    'No fault was found.* The limit is the file system, which moves 17.6 MB/s for a rank'
+
+# limit SCRIPT edits that job's rows.
+limit() {
+    { grep -v -e '^job' -e '^dump' layers | sed "$1" && job 4 2000 1000 40000000 40000000 0; } | summary >limit.csv
+    words limit.csv
+}
+like "the library's own work can be the limit" "$(limit '/hdf5 write/s/|100|/|760|/; /posix write/s/|1360|/|40|/')" \
+    "The limit is the library's own work"
+like "but not its waiting for a rank that stores" "$(limit '/hdf5 write/s/|100|/|580|/; /posix write/s/|2|1360|/|1|800|/')" \
+    'The limit is the file system, on the ranks that store'
+like "nor are a few long syncs a slow file system" "$(limit 's/posix write|8|48000000/posix sync|8|0/')" 'The limit is syncing'
+
 # kernel WRITES BYTES KERNEL_BYTES [ROW...]
 kernel() {
     { plain d posix "$1" "$2" 1 10 && job 1 1000 10 "$2" "$2" "$3" && shift 3 && printf '%s\n' "$@"; } | summary >kernel.csv

@@ -5,7 +5,7 @@
 #               that moved
 #   Operation   (api, op, "id") -> i; (i, what) -> its "api", "op", "calls", "bytes" and the "ms" of all
 #               ranks, under the names that pass the filter; there are "count"
-#   ApiTotal    (api, op, what) -> the "calls" and "bytes" under all names; api -> true if it had any
+#   ApiTotal    (api, op, what) -> the "calls", "bytes" and "ms" under all names; api -> true if it had any
 #   Layer       (item, i) -> the i-th API and operation under it, such as "posix write", which has a row
 #               of the summary; item -> how many it has
 
@@ -31,6 +31,7 @@ function add_api_row(    word, api, op, item, i) {
     ApiTotal[api = word[1] ""] = 1
     ApiTotal[api, op = word[2] "", "calls"] += Csv["calls"]
     ApiTotal[api, op, "bytes"] += Csv["bytes"]
+    ApiTotal[api, op, "ms"] += 1000 * Csv["mean_s"] * Csv["ranks"]
     if (Csv["of"] ~ WRITTEN)
         note_item_api(item = item_id(Csv["of"], Csv["name"]), api, Csv["bytes"])
     if (!name_wanted(Csv["name"]))

@@ -36,7 +36,9 @@ function cause_of_extra(item,    api, stored, loaded, writes, reads) {
     if (item != ITERATION && writes > 3 && reads >= writes / 2 && loaded >= 65536 && pattern_fact("filter") != "" &&
         pattern_fact("chunk_bytes") >= 2 * wanted_bytes(item) / writes)
         return "chunk"
-    if (max(stored, loaded) < max(wanted_bytes(item) / 2, 262144))
+    # What comes in small pieces is metadata, which a cache evicts under whichever name is at work.
+    if (max(stored, loaded) < max(wanted_bytes(item) / 2, 262144) ||
+        stored + loaded < 1024 * (layer_sum(item, "^(posix|stdio) write", "calls") + reads))
         return ""
     if (item == ITERATION && pattern_fact("header") != "")
         return "header"
@@ -44,6 +46,9 @@ function cause_of_extra(item,    api, stored, loaded, writes, reads) {
         return "fill"
     if (!reads || (item == ITERATION && api != "pnetcdf"))
         return ""
+    # Classic netCDF reads back, once, the blocks that it has filled.
+    if (item != ITERATION && api == "netcdf" && max(stored, loaded) < 1.5 * wanted_bytes(item) && cause_of_extra(ITERATION) == "fill")
+        return "fill"
     return layer_sum(item, "^mpi-io ", "calls") ? "sieving" : "scattered"
 }
 
@@ -68,7 +73,7 @@ function add_vain(cause, item,    extra, share, ms) {
         ms = stake_layers(item, " (write|read)$", share) + stake_layers(item, item == ITERATION ? "^(p?netcdf meta|posix lock)" : " (lock|define)$", 1)
     Vain[cause, "ms"] += ms
     Vain[cause, "extra"] += extra
-    Vain[cause, "wanted"] += wanted_bytes(item)
+    Vain[cause, "wanted"] = min(Vain[cause, "wanted"] + wanted_bytes(item), wanted_bytes(ITERATION))
     if (!Vain[cause, "names"]++ || ms > Vain[cause, "most"]) {
         Vain[cause, "most"] = ms
         Vain[cause, "item"] = item

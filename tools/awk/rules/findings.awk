@@ -2,7 +2,7 @@
 #
 # A finding's ms estimates what its fix would save. A rule takes that as stakes in the rows of phases
 # and layers, and what one finding has claimed is gone for the next. A false accusation is as bad as a
-# miss, so every rule has a floor. docs/report.md lists them.
+# miss, so every rule has a floor. docs/findings.md lists them.
 #
 # Globals
 #   Finding   (i, what) -> its "id", "rank", "ranks" (a list), "item", "phase", "iteration", "ms" and

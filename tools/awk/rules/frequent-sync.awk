@@ -6,7 +6,8 @@ function find_frequent_sync(    api, syncs, each, item, ms) {
     syncs = calls_per_rank("^(hdf5|netcdf|mpi-io|posix) sync")
     each = syncs / max(Job["dumps"], 1)
     # A flush after every few bytes makes a dump of each.
-    if (syncs < 16 || (each < 4 && (syncs < 50 || Job["bytes"] / SourceRanks["summary"] / syncs > 1e6)))
+    if (syncs < 16 || (each < 4 && (Job["bytes"] / SourceRanks["summary"] / syncs > 1e6 ||
+                                    syncs < min(50, 4 * calls_per_rank("^(posix|stdio) close")))))
         return
     for (item = ITERATION; item <= Items; item++)
         ms += stake_layers(item, "^(hdf5|netcdf|mpi-io|posix) sync", 1 - 1 / max(each, 10))
@@ -20,5 +21,5 @@ function find_frequent_sync(    api, syncs, each, item, ms) {
         "A rank flushed or synced its files " counted(syncs, "time") ", once for every " \
         size_text(int(Job["bytes"] / SourceRanks["summary"] / syncs)) ". Each time it waits for the storage. Call " \
         for_api(api, "H5Fflush", "nc_sync", "ncmpi_sync", "Flush", "MPI_File_sync", "fsync") \
-        " once for a dump at most, or leave it to the close.")
+        (each < 4 ? " less often" : " once for a dump at most") ", or leave it to the close.")
 }

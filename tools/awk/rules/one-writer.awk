@@ -42,6 +42,11 @@ function busiest_writer(bytes, logs,    item, row, rank, writer) {
     return writer
 }
 
+# ADIOS2's ranks wait for their aggregator in shared memory, as a step ends.
+function waiting_ms() {
+    return api_ms("mpi") + api_ms("mpi-io") + ApiTotal["adios2", "sync", "ms"] + ApiTotal["adios2", "close", "ms"]
+}
+
 # One for each node is what libraries choose, and right for a few ranks. So the floor is high.
 function find_one_aggregator(ranks,    item, row, bytes, own, writer, ms) {
     for (item = ITERATION; item <= Items; item++)
@@ -51,7 +56,7 @@ function find_one_aggregator(ranks,    item, row, bytes, own, writer, ms) {
             writer = writer == "" || bytes[RowMaxBytesRank[row]] > bytes[writer] ? RowMaxBytesRank[row] : writer
         }
     if (ranks < 3 || writer == "" || bytes[writer] < 0.95 * stored_bytes() || own[writer] < 0.6 * Job["ms"] ||
-        RowMaxBytes["summary", RUN, "output"] > 0.9 * Job["bytes"] || api_ms("mpi") + api_ms("mpi-io") < own[writer] * (ranks - 1) / 2)
+        RowMaxBytes["summary", RUN, "output"] > 0.9 * Job["bytes"] || waiting_ms() < own[writer] * (ranks - 1) / 2)
         return
     for (item = ITERATION; item <= Items; item++)
         ms += is_independent(item) ? 0 : stake_layers(item, "^posix write", 1 - 1 / ranks)
@@ -59,7 +64,7 @@ function find_one_aggregator(ranks,    item, row, bytes, own, writer, ms) {
         return drop_stakes()
     add_finding("one-writer", writer, RUN, "flush", "", within_job(ms),
         "Rank " writer " was the only aggregator: it stored " size_text(bytes[writer]) " in " duration(own[writer] + 0) \
-        ", while the other " counted(ranks - 1, "rank") " waited in MPI. If the file system takes several writers at once, " \
+        ", while the other " counted(ranks - 1, "rank") " waited. If the file system takes several writers at once, " \
         (main_api() == "adios2" ? "raise the engine's parameter NumAggregators." : \
          "raise the MPI-IO hint cb_nodes, and within one node set cb_config_list=*:* too."))
 }
