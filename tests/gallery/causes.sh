@@ -14,8 +14,9 @@ while read -r program name count finding mark; do
     case $name in
     order) like "which status says too" "$("$iotimes" status | xargs)" 'in another order' ;;
     failure) like "with its error" "$json" 'ENOENT: the folder does not exist' ;;
-    fill-values | structure) is "and the only one" "$(found | xargs)" "$finding" ;;
+    fill-values | structure | chunk-cache) is "and the only one" "$(found | xargs)" "$finding" ;;
     esac
+    [ "$program" != netcdf ] || unlike "in netCDF's terms" "$json" 'H5[A-Z]'
     diag "$("$iotimes" report | sed -n '/^Findings/,/^$/p')"
     play "$program" "$name" "$count" fixed
     is "and is not once it is fixed" "$status $(found | grep -cx "$finding") $(runs)" "0 0 1"

@@ -22,7 +22,7 @@ function note_item_api(item, api, bytes,    known) {
 }
 
 function api_depth(api) {
-    return api ~ SYSTEM_APIS ? 2 : api ~ PLAIN_APIS
+    return api ~ SYSTEM_APIS ? 3 : api ~ PLAIN_APIS ? 2 : api == "hdf5"
 }
 
 # From the summary's row in Csv[].

@@ -6,6 +6,9 @@
 function find_compression(    filtered, plain, stored, item, own, ms, top) {
     if (!has_layers() || !sees_file_system() || Patterns)
         return
+    # Chunks that are compressed again and again are the fault, and the filter is not.
+    if (has_finding("extra-io") && Vain["chunk", "ms"])
+        return
     filtered = filtered_bytes()
     if (main_api() == "adios2" && stored_bytes() < 0.8 * Job["bytes"] && Run["state"] != "running")
         filtered = Job["bytes"]

@@ -4,7 +4,7 @@ function find_empty_slices(    item, row, ms) {
     for (item = 1; item <= Items; item++) {
         if (ItemKind[item] != "species" || !has_row(row = row_key("traces", item, "empty")))
             continue
-        # Ranks that wait in an empty slice for a late rank are that finding's.
+        # Ranks that wait in an empty slice for a late or overloaded rank are that finding's.
         if ((ms = RowMax[row] - taken(item SUBSEP "flush")) < max(50, 0.05 * output_ms("traces")))
             continue
         stake_up_to(item, "flush", ms * RowRanks[row] / SourceRanks[Widest])

@@ -45,7 +45,8 @@ function plain_advice(phase) {
 
 function library_advice(phase,    api) {
     api = main_api()
-    if (phase == SETUP)
+    # Their metadata is stored at the close.
+    if (phase == SETUP || (phase == CLOSE && calls_per_rank(" define$") >= 200 * dumps_per_rank(Widest)))
         return for_api(api, "Use fewer datasets and attributes" (SourceRanks[Widest] > 1 ? ", and H5Pset_coll_metadata_write." : "."),
                        "Use fewer variables and attributes, and call nc_enddef once.",
                        "Use fewer variables and attributes, and call ncmpi_enddef once.",
@@ -56,12 +57,19 @@ function library_advice(phase,    api) {
 }
 
 # What the library and the file system did, on the rank that did most. The rest was spent in MPI.
-function work_on_metadata(    item, i, ms) {
+function work_on_metadata(    item, i, layer, ms) {
     for (item = ITERATION; item <= Items; item++)
         for (i = 1; i <= layer_count(item); i++)
-            if (Layer[item, i] !~ /^mpi/ && (item == ITERATION || Layer[item, i] !~ / (write|read)$/))
-                ms += RowMax["summary", item, Layer[item, i]]
+            if ((layer = Layer[item, i]) !~ /^mpi/ && (item == ITERATION || layer !~ / (write|read)$/))
+                ms += RowMax["summary", item, layer]
+            else if (layer ~ /^posix (write|read)/)
+                ms += max(RowMax["summary", item, layer] * share_beyond_data(item) - taken(item SUBSEP layer), 0)
     return ms + 0
+}
+
+# A full cache stores metadata under whichever name is being made.
+function share_beyond_data(item,    bytes) {
+    return (bytes = layer_sum(item, "^posix (write|read)", "bytes")) ? max(1 - wanted_bytes(item) / bytes, 0) : 0
 }
 
 # The time of that operation on plain files.

@@ -26,7 +26,7 @@ function find_small_writes(    item, row, calls, writes, bytes, ms, top, most) {
             top = item
         }
     }
-    calls = ratio(writes + 0, SourceRanks[Widest]) / dumps_per_rank(Widest)
+    calls = ratio(writes + 0, SourceRanks[Widest]) / (dumps_per_rank(Widest) + (Job["dumps"] && Job["unfinished"]))
     if (calls < 64 || !is_worth_saving(ms))
         return drop_stakes()
     add_finding("small-writes", "", top, "flush", "", ms,
