@@ -1,9 +1,9 @@
 /* Merging the ranks' parts in a dump, and judging them. */
 #include "core/meeting.h"
 
-static uint64_t ready(struct iot_visit visit)
+static uint64_t ready(struct iot_rank_times times)
 {
-    return iot_excess(visit.end, visit.stay);
+    return iot_excess(times.end, times.stay);
 }
 
 void iot_meeting_seal(struct iot_meeting *meeting, uint64_t end, int rank)
@@ -27,18 +27,18 @@ void iot_meeting_join(struct iot_meeting *sum, uint32_t ranks, const struct iot_
         sum->longest = more->longest;
 }
 
-static void add_visit(struct iot_visit *sum, struct iot_visit more)
+static void add_times(struct iot_rank_times *sum, struct iot_rank_times more)
 {
-    *sum = (struct iot_visit){sum->stay + more.stay, sum->waited + more.waited,
-                              iot_max(sum->end, more.end)};
+    *sum = (struct iot_rank_times){sum->stay + more.stay, sum->waited + more.waited,
+                                   iot_max(sum->end, more.end)};
 }
 
 void iot_meeting_append(struct iot_meeting *sum, const struct iot_meeting *more)
 {
     sum->last_rank = more->lags > sum->lags ? more->last_rank : sum->last_rank;
     sum->lags += more->lags;
-    add_visit(&sum->longest, more->longest);
-    add_visit(&sum->last, more->last);
+    add_times(&sum->longest, more->longest);
+    add_times(&sum->last, more->last);
 }
 
 /* MPI's times show that the other rank waited, so it may well go on to write for long after. It

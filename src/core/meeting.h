@@ -1,5 +1,5 @@
-/* Who kept the others waiting. docs/findings.md states the rule, and tools/awk/model/waits.awk has it
- * for traces. Times are nanoseconds. */
+/* Who kept the others waiting. docs/findings.md states the rule, and tools/awk/model/waits.awk has
+ * it for traces. Times are nanoseconds. */
 #ifndef IOT_MEETING_H
 #define IOT_MEETING_H
 
@@ -14,7 +14,7 @@ IOT_INLINE double iot_meeting_wait(double lag, double gain)
 }
 
 /* One rank's part in a dump. */
-struct iot_visit {
+struct iot_rank_times {
     uint64_t stay;   /* in calls of output or MPI: all but the program's own time */
     uint64_t waited; /* of that, in MPI */
     uint64_t end;
@@ -22,9 +22,9 @@ struct iot_visit {
 
 /* The ranks of a dump. While a rank records, it adds only to `longest`. */
 struct iot_meeting {
-    struct iot_visit longest; /* of the rank that waited longest */
-    struct iot_visit last;    /* of the one that would have ended last, had no call taken time */
-    uint64_t lags;            /* the sum of how much later that is than each other rank */
+    struct iot_rank_times longest; /* of the rank that waited longest */
+    struct iot_rank_times last; /* of the one that would have ended last, had no call taken time */
+    uint64_t lags;              /* the sum of how much later that is than each other rank */
     uint64_t last_rank;
 };
 

@@ -140,7 +140,7 @@ static uint64_t time_in_open_and_close(const struct iot_output *output, uint64_t
     return iot_watch_read(&cells[IOT_OPEN].time, now) + iot_watch_read(&cells[IOT_CLOSE].time, now);
 }
 
-void iot_thread_begin_visit(struct iot_thread *thread, uint64_t now)
+void iot_thread_begin_meeting(struct iot_thread *thread, uint64_t now)
 {
     struct iot_calls *calls = &thread->calls;
     calls->waited = iot_thread_wait_before(thread, now).ticks;
@@ -156,11 +156,11 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
     if (IOT_GET(output->opener) == IOT_BY_DUMP) {
         uint64_t bytes =
             IOT_GET(output->dump_bytes) + iot_threads_worker_bytes() - output->workers_before;
-        struct iot_visit visit =
-            iot_thread_visit(thread, thread->calls.stayed + time_in_open_and_close(output, now),
-                             thread->calls.waited);
+        struct iot_rank_times times = iot_thread_rank_times(
+            thread, thread->calls.stayed + time_in_open_and_close(output, now),
+            thread->calls.waited);
         iot_activity_end_dump(&thread->activity, &(struct iot_dump){.end = end,
-                                                                    .meeting = {visit},
+                                                                    .meeting = {times},
                                                                     .bytes = bytes,
                                                                     .names = IOT_GET(output->names),
                                                                     .failed = output->failed,

@@ -147,7 +147,7 @@ struct iot_calls {
     const struct iot_leaf *leaf; /* the open call into the kernel, or NULL */
     int leaf_depth;
     uint64_t stored; /* the bytes that such calls have written */
-    /* Since the open dump of the API or the outermost call began: see iot_visit. */
+    /* Since the open dump of the API or the outermost call began: see iot_rank_times. */
     uint64_t stayed;
     uint64_t waited;
     struct iot_wait wait;
@@ -270,15 +270,15 @@ IOT_INLINE struct iot_wait iot_thread_wait_before(const struct iot_thread *threa
 }
 
 /* From ticks. The thread's dial has been read. */
-IOT_INLINE struct iot_visit iot_thread_visit(const struct iot_thread *thread, uint64_t stay,
-                                             uint64_t waited)
+IOT_INLINE struct iot_rank_times iot_thread_rank_times(const struct iot_thread *thread,
+                                                       uint64_t stay, uint64_t waited)
 {
-    return (struct iot_visit){iot_clock_ns(stay, thread->dial.rate),
-                              iot_clock_ns(waited, thread->dial.rate), 0};
+    return (struct iot_rank_times){iot_clock_ns(stay, thread->dial.rate),
+                                   iot_clock_ns(waited, thread->dial.rate), 0};
 }
 
 /* A dump of the API begins. */
-void iot_thread_begin_visit(struct iot_thread *thread, uint64_t now);
+void iot_thread_begin_meeting(struct iot_thread *thread, uint64_t now);
 
 /* Ends the thread's activity, and its dump if it has one, with those flags. */
 void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t flags);

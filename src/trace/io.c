@@ -282,7 +282,7 @@ static bool end_in_round(struct iot_thread *thread, const struct iot_call *call,
         deed.op = call->shares->list[0].counted ? IOT_OP_SYNC
                   : deed.failed                 ? IOT_OP_WRITE
                                                 : IOT_OP_DEFINE;
-    deed.visit = iot_thread_visit(thread, now - call->start, thread->calls.waited);
+    deed.times = iot_thread_rank_times(thread, now - call->start, thread->calls.waited);
     struct iot_wait before = iot_thread_wait_before(thread, call->start);
     deed.wait_before = iot_clock_ns(before.ticks, thread->dial.rate);
     deed.wait_mark = before.until;

@@ -53,7 +53,7 @@ static void begin_dump(struct iot_thread *thread, uint64_t now, uint64_t number)
     output->failed = false;
     IOT_SET(output->dump_bytes, 0);
     IOT_SET(output->names, 0);
-    iot_thread_begin_visit(thread, now);
+    iot_thread_begin_meeting(thread, now);
     iot_activity_begin_dump(&thread->activity, number, iot_dial_read(&thread->dial, now));
 }
 

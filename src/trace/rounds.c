@@ -411,8 +411,8 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
     sum->busy += deed.end - deed.start;
     uint64_t before = deed.wait_mark != series->wait_mark ? deed.wait_before : 0;
     series->wait_mark = deed.wait_mark;
-    sum->meeting.longest.stay += deed.visit.stay + before;
-    sum->meeting.longest.waited += deed.visit.waited + before;
+    sum->meeting.longest.stay += deed.times.stay + before;
+    sum->meeting.longest.waited += deed.times.waited + before;
     if (deed.op == IOT_OP_WRITE || (sum == round && deed.start < round->end + IOT_PAUSE_NS))
         sum->end = iot_max(sum->end, deed.end);
 

@@ -35,7 +35,7 @@ struct iot_deed {
     bool failed;
     bool fatal;   /* its failure is the whole round's */
     bool in_vain; /* it has opened nothing, and that is no failure */
-    struct iot_visit visit;
+    struct iot_rank_times times;
     uint64_t wait_before; /* in MPI, just before it */
     uint64_t wait_mark;   /* tells that wait from others */
     uint64_t buffered;    /* since when a write's bytes have been gathering, or 0 */

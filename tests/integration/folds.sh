@@ -69,9 +69,10 @@ is "have one line, with their count, bytes and time" "$(descriptions | grep Fold
     'Fold of 1967 calls in turn: 59010000 ns
 >Folded flush: 1967 calls, 15736 bytes, 19670000 ns after 39340000 ns, dataset /u'
 is "the summary agrees" "$(figures $latest/trace.0.txt)" "$(figures $latest/summary.csv)"
-like "also on the finding" "$(words "$(iotimes report $latest/trace.0.txt)")" 'small-writes.* 2,000 writes per dump'
 like "Perfetto is told the count" "$(iotimes export --format chrome)" '"bytes":15736,"calls":1967'
 like "and so is the timeline" "$(iotimes timeline -o - | grep ' 1967$')" ' 19.67 15736 1967$'
+play "create a.h5; $(times_over 3000 '+0.02; write /u 8'); close"
+like "a finding counts the folded calls" "$(words "$(iotimes report $latest/trace.0.txt)")" 'small-writes.* 3,000 writes per dump'
 folds "datasets that take turns, and are extended" 120 \
     "create a.h5; $(times_over 500 'define /u; write /u 8; +0.02; define /v; write /v 16; attribute'); close"
 folds "files that take turns" 200 \

@@ -72,8 +72,11 @@ void get_all(adios2::Engine &engine, const char *name)
     X(int8_t)                                                                                      \
     X(int16_t)                                                                                     \
     X(int32_t)                                                                                     \
-    X(int64_t) X(uint8_t) X(uint16_t) X(uint32_t) X(uint64_t) X(float) X(double) X(long double)    \
-        X(std::complex<float>) X(std::complex<double>)
+    X(int64_t)                                                                                     \
+    X(uint8_t)                                                                                     \
+    X(uint16_t)                                                                                    \
+    X(uint32_t)                                                                                    \
+    X(uint64_t) X(float) X(double) X(long double) X(std::complex<float>) X(std::complex<double>)
 
 void types(adios2::IO &io, adios2::IO &input)
 {
