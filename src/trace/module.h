@@ -10,6 +10,7 @@
  * that one lacks these calls. */
 #ifdef IOT_PRELOADED
 #define IOT_MODULE_API IOTIMES_API __attribute__((weak))
+#pragma weak iotimes_level
 #else
 #define IOT_MODULE_API IOTIMES_API
 #endif

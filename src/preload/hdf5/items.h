@@ -9,9 +9,6 @@
 #include "preload/openpmd_path.h"
 #include "trace/io.h"
 
-/* The module must load beside a core that is compiled out. */
-#pragma weak iotimes_level
-
 enum { IOT_PATH_SIZE = 4096 };
 enum iot_h5_answer { IOT_UNASKED, IOT_YES, IOT_NO };
 
