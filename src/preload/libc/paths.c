@@ -105,7 +105,7 @@ bool iot_path_is_left_out(const char *path)
                is_session(path);
     return (any("/proc/ /sys/ /dev/ ", path, starts) &&
             !any("/dev/std /dev/fd/ /proc/self/fd/ ", path, starts)) ||
-           is_session(path);
+           is_session(path) || strstr(path, "/hydra_hwloc_xmlfile_");
 }
 
 static bool is_code(const char *path)
