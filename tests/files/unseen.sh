@@ -62,7 +62,15 @@ afresh
 traced "$programs/dataset" out.dat
 is "a shared HDF5 names the dataset, and its bytes count once" \
     "$(told) $(total job,,output calls bytes) $(sums api /u '(hdf5|posix) write' bytes)" "0 1 800000 /u 1600000"
-within "what is stored has the metadata too" "$(figure stored_bytes)" "$(size out.dat)" 0.1
+# HDF5 may reserve space that it never writes, so the file's size is no measure.
+with_metadata=$(figure stored_bytes)
+at_least "what is stored has the metadata too" "$with_metadata" 800001
+if ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 strace -y -s 0 -o calls -e trace='/^p?write(64)?$' \
+    "$programs/dataset" out.dat 2>/dev/null; then
+    is "to the byte" "out.dat $with_metadata" "$(awk -v way=write -f "$sources/strace.awk" calls | by_pattern)"
+else
+    skip "to the byte" "needs strace, and the right to use it"
+fi
 traced --apis hdf5 "$programs/dataset" out.dat
 is "--apis hdf5 leaves the calls beneath it alone" \
     "$(told) $(total job,,output calls bytes) $(sums api '.*' 'posix.*' calls)" "0 1 800000 none"
