@@ -91,6 +91,11 @@ void iot_spawn_join(struct iot_helper *helper)
         pthread_detach(helper->thread);
 }
 
+bool iot_spawn_is_helper(void)
+{
+    return is_helper;
+}
+
 void iot_spawn_forget(void)
 {
     atomic_store(&census, 0);

@@ -36,4 +36,7 @@ bool iot_spawn_awaits_lock(const struct iot_helper *helper);
  * with its last thread; when only helpers are left, this ends it in the same way. */
 void iot_spawn_exit_if_alone(void);
 
+/* Whether the calling thread is one of these. */
+bool iot_spawn_is_helper(void);
+
 #endif

@@ -58,6 +58,13 @@ libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/ob
 	src/preload/stdio/reads.c src/preload/stdio/stream.c src/preload/stdio/stream.h \
 	src/preload/stdio/streams.c src/preload/stdio/wide.c src/preload/stdio/writes.c
 
+# `iotimes run` looks for this beside the modules, in a build folder too.
+suppressionsdir = $(pkglibdir)
+dist_suppressions_DATA = src/preload/races.supp
+EXTRA_libiotimes_preload_hdf5_la_DEPENDENCIES = .libs/races.supp
+.libs/races.supp: src/preload/races.supp
+	$(AM_V_GEN)$(MKDIR_P) .libs && cat $(srcdir)/src/preload/races.supp >$@
+
 # Automake does not order these, and Libtool links a module again when it installs it.
 modules_installed = install-pkglibLTLIBRARIES
 $(modules_installed): install-libLTLIBRARIES

@@ -4,6 +4,7 @@
 
 #include "core/heap.h"
 #include "core/settings.h"
+#include "core/spawn.h"
 #include "trace/claims.h"
 #include "trace/repeat.h"
 #include "trace/waking.h"
@@ -55,7 +56,9 @@ struct iot_item *iotimes_io_plain(enum iot_api api, const char *path, enum iot_a
                                   enum iot_role role, size_t size)
 {
     const struct iot_call *around = role == IOT_CONSOLE ? NULL : innermost_call();
-    if (!path || (role != IOT_CONSOLE && hushed) || (around && around->api == IOT_API_MPI) ||
+    /* Behind a sanitizer's own wrappers, a helper's calls look like the program's. */
+    bool is_scratch = role != IOT_CONSOLE && (hushed || iot_spawn_is_helper());
+    if (!path || is_scratch || (around && around->api == IOT_API_MPI) ||
         (around && around->api == IOT_API_MPI_IO && !have_same_name(path, around->item)))
         return NULL;
     iot_busy_begin();

@@ -62,7 +62,7 @@ rm -r 'my runs'
 environment() {
     env -i z=1 PATH="$PATH" PWD=/elsewhere OLDPWD=/gone SHLVL=7 _=last IFS=x my.setting=1 'a b=2' \
         'BASH_FUNC_module%%=() { echo "$2"
-}' LANG=POSIX "$@" env | grep -Ev '^(LD_PRELOAD|ASAN_OPTIONS|IOT_[A-Z_]*|IOTIMES_OUTPUT)='
+}' LANG=POSIX "$@" env | grep -Ev '^(LD_PRELOAD|[AT]SAN_OPTIONS|IOT_[A-Z_]*|IOTIMES_OUTPUT)='
 }
 is "the rest of the environment is the user's, in its order" \
     "$(environment "$iotimes" run 2>/dev/null)" "$(environment)"

@@ -83,6 +83,18 @@ static bool find_beside(char *path, const char *first, const char *name)
            access(path, F_OK) == 0;
 }
 
+/* Clang links ThreadSanitizer into the program, which then ignores the module's own suppressions.
+ * A file that the user names comes later, and wins. */
+static void suppress_races(const char *hdf5)
+{
+    char path[PATH_MAX];
+    char option[PATH_MAX + sizeof "suppressions="];
+    if (IOT_SANITIZED || !find_beside(path, hdf5, "races.supp") || strpbrk(path, ",\t\n\r"))
+        return;
+    (void)snprintf(option, sizeof option, "suppressions=%s", path);
+    prepend("TSAN_OPTIONS", option);
+}
+
 bool preload_modules(char *hdf5, bool mpi, bool speaks)
 {
     if (!find_modules(hdf5, speaks))
@@ -100,6 +112,7 @@ bool preload_modules(char *hdf5, bool mpi, bool speaks)
     prepend("LD_PRELOAD", hdf5);
     /* A program built with AddressSanitizer would refuse to start behind them. */
     prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
+    suppress_races(hdf5);
     if (find_self(other))
         set_variable(IOT_LAUNCHER, "%s", other);
 

@@ -87,6 +87,13 @@ static bool has_mpi(void)
     return found;
 }
 
+static bool is_first_with(const char *name)
+{
+    struct iot_object first;
+    return iot_object_at((uintptr_t)dlsym(RTLD_DEFAULT, name), &first) &&
+           (uintptr_t)is_first_with - first.start < first.end - first.start;
+}
+
 static void note_fork(void)
 {
     IOT_SET(own_pid, getpid());
@@ -105,6 +112,7 @@ __attribute__((constructor)) static void begin_process(int count, char **argumen
         iot_path_note_script(count > 1 ? arguments[1] : NULL);
         iot_libc.core_start = core.start;
         iot_libc.core_size = core.end - core.start;
+        iot_libc.sees_closers = is_first_with("close");
         iotimes_io_watch_plain(iot_program_has_own_run, iot_path_is_interpreter() || has_mpi());
         iot_libc.ready = true;
     }

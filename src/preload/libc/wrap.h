@@ -52,6 +52,7 @@ IOT_INLINE iot_function *iot_next_get(struct iot_next *next)
 extern IOT_HIDDEN struct iot_libc {
     atomic_bool ready; /* until then, and without a usable core, calls are only passed on */
     uintptr_t core_start, core_size;
+    bool sees_closers; /* false behind a sanitizer's close, which then is the caller of ours */
 } iot_libc;
 
 /* In a wrapper: whether the call is the program's, and can be watched. */

@@ -74,7 +74,8 @@ FAMILY(64)
 
 IOT_WRAP(int, close, (int fd))
 {
-    if (IOT_IS_WATCHED() && iot_descriptor_next_kept((unsigned)fd, (unsigned)fd) != UINT_MAX) {
+    if (IOT_IS_WATCHED() && iot_libc.sees_closers &&
+        iot_descriptor_next_kept((unsigned)fd, (unsigned)fd) != UINT_MAX) {
         errno = EBADF;
         return -1;
     }
