@@ -40,7 +40,9 @@ else
     as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
     recovers "after handlers have jumped out of writes, later files are whole" jumps
     recovers "also after jumps out of many calls that wait" timeouts
-    recovers "and after threads were cancelled in them, which leave no stream locked" cancels
+    # AddressSanitizer leaves cancelled frames marked, and trips on them as it drops its signal stack.
+    ASAN_OPTIONS=$ASAN_OPTIONS:use_sigaltstack=0 \
+        recovers "and after threads were cancelled in them, which leave no stream locked" cancels
 fi
 
 as_held "what a vforked child does to its descriptors leaves its parent's alone" harm vforks
@@ -54,7 +56,11 @@ if have thread_sanitizer; then
     skip "a process may fork while its threads write" "ThreadSanitizer allows such a child no thread"
     skip "a close may race with writes" "ThreadSanitizer reports the program's own race"
 else
-    as_held "a process may fork while its threads write" harm busy-forks
+    if have sanitizer; then
+        skip "a process may fork while its threads write" "a sanitizer's allocator stays locked in the child"
+    else
+        as_held "a process may fork while its threads write" harm busy-forks
+    fi
     as_held "or flush all streams" harm flushing-forks
     recovers "a close may race with writes" races
     is "all of whose bytes go to the program's files" "$(size left.dat right.dat)" "$stdout"
@@ -75,7 +81,9 @@ as_held "or a coroutine's" harm coroutine-stack
 if $IOT_CC -D_GNU_SOURCE -fsanitize=thread -o ../checked "$sources/dumps.c" "$sources/scenario.c" 2>/dev/null &&
     afresh && ../checked numbered 2>/dev/null; then
     traced ../checked numbered
-    is "ThreadSanitizer in the program finds no race of ours" "$(told) $(total job,,output calls)" "0 4"
+    is "ThreadSanitizer in the program finds no race of ours" \
+        "$(told) $(total job,,output calls bytes) $(total job,,read bytes) $(grep -c iotimes-out $latest/summary.csv)" \
+        "0 4 400000 0 0"
 else
     skip "ThreadSanitizer in the program finds no race of ours" "needs ThreadSanitizer"
 fi

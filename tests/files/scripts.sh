@@ -2,6 +2,7 @@
 # Shells and their small helpers neither add to a run nor take anything from it.
 # shellcheck source=tests/files/lib.sh
 . "$(dirname "$0")/lib.sh"
+! have thread_sanitizer || skip_all "a shell without ThreadSanitizer cannot run the thread that ends its run"
 
 files() {
     find "$latest/" -mindepth 1 | sed 's|.*/||' | sort | xargs

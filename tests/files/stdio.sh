@@ -45,7 +45,9 @@ as_held "but not with what _exit drops" drop-buffers
 if have thread_sanitizer; then
     skip "a buffer may be written by parent and child" "ThreadSanitizer allows the child no thread"
 else
-    as_held "a buffer that parent and child both write counts twice" fork-buffers
+    # The child abandons what its parent's threads may have been changing, which looks like a leak.
+    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 \
+        as_held "a buffer that parent and child both write counts twice" fork-buffers
 fi
 as_held "threads that share a stream lose and add nothing" threads
 done_testing
