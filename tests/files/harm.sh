@@ -37,7 +37,11 @@ is "a call that fails has no bytes" "$(stored posix.dat)" "posix.dat 200002"
 if have thread_sanitizer; then
     skip "handlers may write, and calls be left by siglongjmp or cancellation" "ThreadSanitizer loses its own state there"
 else
-    as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
+    if have sanitizer; then
+        skip "signal handlers may open files" "a sanitized build uses malloc, which a handler must not enter"
+    else
+        as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
+    fi
     recovers "after handlers have jumped out of writes, later files are whole" jumps
     recovers "also after jumps out of many calls that wait" timeouts
     # AddressSanitizer leaves cancelled frames marked, and trips on them as it drops its signal stack.
