@@ -21,4 +21,9 @@ while read -r program name count finding mark; do
     play "$program" "$name" "$count" fixed
     is "and is not once it is fixed" "$status $(found | grep -cx "$finding") $(runs)" "0 0 1"
 done <list
+
+if can_play netcdf; then
+    play netcdf healthy 1
+    is "records that a cache keeps until the close make no slow dump" "$status $(total job,,output calls) $(found)" "0 3 none"
+fi
 done_testing

@@ -123,6 +123,19 @@ like "but not its waiting for a rank that stores" "$(limit '/hdf5 write/s/|100|/
     'The limit is the file system, on the ranks that store'
 like "nor are a few long syncs a slow file system" "$(limit 's/posix write|8|48000000/posix sync|8|0/')" 'The limit is syncing'
 
+# kept FILES MS... has a dump of 1 MB for each time, in so many files.
+kept() {
+    { plain d posix 6 6000000 1 100 | sed "s/count=1/count=$1/" && job 1 900000 9000 6000000 0 0 && shift && step=0 &&
+        for ms; do
+            echo "dump|d|whole|1|1000000|1|$ms|iteration=$((step += 1))|stream=0|start_s=${step}00|end_s=${step}10"
+        done; } | summary >kept.csv
+    table finding 1,6 kept.csv
+}
+is "the dump that closes a file may store what a cache has kept" "$(kept 1 5 5 5 5 5 500) $(kept 2 5 5 290 5 5 290)" "none none"
+is "but another may not, nor one with a file of its own" "$(kept 1 5 5 5 5 500 5) $(kept 6 5 5 5 5 5 500)" \
+    "slow-iteration,5 slow-iteration,6"
+is "and a stall in the close is still told" "$(kept 1 5 5 5 5 5 5000)" slow-iteration,6
+
 # kernel WRITES BYTES KERNEL_BYTES [ROW...]
 kernel() {
     { plain d posix "$1" "$2" 1 10 && job 1 1000 10 "$2" "$2" "$3" && shift 3 && printf '%s\n' "$@"; } | summary >kernel.csv

@@ -7,7 +7,7 @@
 #               PhaseMs; the sum of the weights of its Names; its LastRank so far; at the end, its
 #               wall-clock Ms
 #   DumpFact    (dump, what) -> what few dumps have: the "count" that it stands for, if not 1, and how
-#               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream",
+#               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream", "file",
 #               "of the API", and the "wait" in MPI for a "late" rank; and for rounds "writes", "named", "plain", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
@@ -135,6 +135,7 @@ function listed_dump(    dump) {
     set_dump_fact(dump, "stream", Csv["stream"])
     set_dump_fact(dump, "count", Csv["calls"])
     set_dump_fact(dump, "of the API", Csv["name"] == "")
+    set_dump_fact(dump, "file", Csv["name"])
     set_dump_fact(dump, "writes", Csv["count"])
     if (Csv["wait_s"]) {
         set_dump_fact(dump, "wait", 1000 * Csv["wait_s"])

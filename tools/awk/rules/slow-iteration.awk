@@ -38,7 +38,7 @@ function are_all_alike(    i, dump, ms, least, most) {
 # A dump that writes more than usual may take that much longer. One that stands for several is judged
 # by their mean.
 function find_slow_in_stream(first, following, slow,    dump, n, count, times, sizes, usual, bytes, fair,
-                             excess, writes) {
+                             excess, writes, nth, in_file) {
     for (dump = first; dump; dump = following[dump]) {
         times[++n] = DumpMs[dump] / (count = dump_count(dump))
         sizes[n] = DumpBytes[dump] / count
@@ -48,11 +48,16 @@ function find_slow_in_stream(first, following, slow,    dump, n, count, times, s
         return
     usual = median(times, n)
     bytes = median(sizes, n)
+    in_file = dumps_in_a_file(first, n)
     for (dump = first; dump; dump = following[dump]) {
+        nth++
         if (DumpMs[dump] < usual + 250 || (!bytes && DumpBytes[dump]))
             continue
         count = dump_count(dump)
         fair = count * max(usual, 1) * max(ratio(DumpBytes[dump] / count, bytes), 1)
+        # A close stores what a cache has kept of the file's earlier dumps, at 10 MB/s or more.
+        if (in_file > 1 && (nth == n || nth % in_file == 0) && DumpMs[dump] < fair + in_file * bytes / 1e4)
+            continue
         excess = DumpMs[dump] - fair
         if (excess < 250 || DumpMs[dump] < fair * (excess < 5000 ? 3 : 1.5) || is_late_ranks(dump, excess))
             continue
@@ -65,6 +70,14 @@ function find_slow_in_stream(first, following, slow,    dump, n, count, times, s
             slow["writes"] = median(writes, n)
         }
     }
+}
+
+# Of a stream of n dumps, whose files may be shared or a rank's own.
+function dumps_in_a_file(dump, n,    files) {
+    if (!(files = files_named(dump_fact(dump, "file"))) || files == n)
+        return 1
+    files = files <= DumpRanks[dump] ? 1 : files < n ? files : files / DumpRanks[dump]
+    return int(n / files + 0.999)
 }
 
 # Totals do not tell in which dump an untraced rank was late.
