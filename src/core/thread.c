@@ -160,7 +160,7 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
             thread, thread->calls.stayed + time_in_open_and_close(output, now),
             thread->calls.waited);
         iot_activity_end_dump(&thread->activity, &(struct iot_dump){.end = end,
-                                                                    .meeting = {times},
+                                                                    .meeting.longest = times,
                                                                     .bytes = bytes,
                                                                     .names = IOT_GET(output->names),
                                                                     .failed = output->failed,
