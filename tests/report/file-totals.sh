@@ -11,7 +11,7 @@
 summary() {
     awk -F'|' 'BEGIN {
         n = split("kind name phase calls bytes ranks mean_s min_s min_rank max_s max_rank count max_bytes " \
-                  "max_bytes_rank mean_lead_s min_rank_lead_s of iteration stream start_s end_s", name, " ")
+                  "max_bytes_rank mean_lead_s min_rank_lead_s min_rank_bytes of iteration stream start_s end_s", name, " ")
         for (i = 1; i <= n; i++) printf "%s%s", name[i], (i < n ? "," : "\n")
     } {
         split("", value)
@@ -135,6 +135,15 @@ is "the dump that closes a file may store what a cache has kept" "$(kept 1 5 5 5
 is "but another may not, nor one with a file of its own" "$(kept 1 5 5 5 5 500 5) $(kept 6 5 5 5 5 5 500)" \
     "slow-iteration,5 slow-iteration,6"
 is "and a stall in the close is still told" "$(kept 1 5 5 5 5 5 5000)" slow-iteration,6
+
+# stuck STATE: all wait for rank 5 in A, and rank 2 has been longest in B, in a dump of that state.
+stuck() {
+    { printf '%s\n' 'run||output|8|16000|8|1400' "dump||$1|1|8000|8|300|iteration=1" \
+        'field|A|flush|8|8000|8|1060|min_s=0.01|min_rank=5|max_s=1.21|mean_lead_s=0.15|min_rank_lead_s=1.2|min_rank_bytes=1000' \
+        'field|B|flush|8|8000|8|300|min_s=0.1|max_s=1.7|max_rank=2' && job 8 4000 2900 16000 8000 0; } | summary >stuck.csv
+    table finding 1,2 stuck.csv | grep -o 'late-rank,[0-9]*'
+}
+is "slow writing may explain a wait, but not a flush that is unfinished" "$(stuck whole)/$(stuck unfinished)" /late-rank,5
 
 # kernel WRITES BYTES KERNEL_BYTES [ROW...]
 kernel() {

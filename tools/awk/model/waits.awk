@@ -84,7 +84,7 @@ function slow_writing(row) {
     return min(RowMax[row] - RowMin[row], 2 * (RowMax[row] - row_mean(row)))
 }
 
-function waits_in_totals(total,    item, phase, row, key, slow, keys, n, i, ms) {
+function waits_in_totals(total,    item, phase, row, key, slow, keys, n, i, ms, whose) {
     for (item = ITERATION; item <= Items; item++)
         for (phase = OPEN; phase <= CLOSE && has_phases(item); phase++) {
             if (!has_row(row = row_key(Widest, item, PhaseName[phase])) || RowRanks[row] < 2)
@@ -93,12 +93,19 @@ function waits_in_totals(total,    item, phase, row, key, slow, keys, n, i, ms) 
             if (can_meet(item) && (phase != FLUSH || !is_light(row)) && (ms = wait_for_group(row, key, total)))
                 total[keys[++n] = key] = ms
             else if (phase == FLUSH)
-                slow += slow_writing(row)
+                slow[excused(RowMaxRank[row])] += slow_writing(row)
         }
-    for (i = 1; i <= n && slow >= LATE_EVENT_MS; i++) {
-        total[keys[i]] -= ms = min(slow + 0, total[keys[i]])
-        slow -= ms
-    }
+    for (i = 1; i <= n; i++)
+        if (slow[whose = excused(total[keys[i], "rank"])] >= LATE_EVENT_MS) {
+            total[keys[i]] -= ms = min(slow[whose], total[keys[i]])
+            slow[whose] -= ms
+        }
+}
+
+# Totals name only the slowest writer, so any rank may have been like it. But ranks in an unfinished
+# flush differ by when they were last seen.
+function excused(rank) {
+    return Job["unfinished"] ? rank : "any"
 }
 
 # Between the slices of one name a rank with little data may be waiting, which its lead does not tell.
