@@ -18,7 +18,7 @@ timer() {
 
 check_bytes() {
     is "$title: each variable has its bytes, and each step is a dump" \
-        "$(told) $(variables flush), $(dumps iteration bytes)" \
+        "$(job_told) $(variables flush), $(dumps iteration bytes)" \
         "0 flux 2400000 grid/mask 1200000 heat 9600000 ids 1200000, 0 4800000,1 4800000,2 4800000"
     is "$title: the files in the folder are all part of it" "$(patterns)" heat.bp
     within "$title: the file system got what they hold, but for holes" "$(figure stored_bytes)" "$(size heat.bp/*)" 0.2
@@ -44,7 +44,7 @@ for installation in $IOT_ADIOS2_PREFIXES; do
 
         heat read $engine Threads=2
         is "$title: the reader's variables have their bytes, once" \
-            "$(told) $(variables read), $(figure read_bytes) $(figure dumps)" \
+            "$(job_told) $(variables read), $(figure read_bytes) $(figure dumps)" \
             "0 grid/mask 1200000 heat 9600000 ids 1200000, 12000000 0"
         within "$title: the read time is the program's timer" "$(figure read_ms)" "$(timer)" 10
         at_least "$title: a deferred get has its share of it" "$(spent read heat)" 150

@@ -6,7 +6,7 @@ build "$IOT_CC" history.c -lnetcdf -lmpi
 
 for way in netcdf4 classic; do
     slowly traced_job 2 ./program $way
-    is "$way: the variables have their bytes" "$(told) $(moved flush | xargs)" \
+    is "$way: the variables have their bytes" "$(job_told) $(moved flush | xargs)" \
         "0 /ice 2400000 /salt 4800000 /time 24"
     is "each record is a dump of both ranks" "$(dumps bytes ranks)" "2400008 2,2400008 2,2400008 2"
     is "reading a whole variable has all its records" "$(moved read)" "/time 48"
@@ -24,10 +24,10 @@ done
 
 traced_job 2 env HDF5_MPI_OPT_TYPES=0 ./program netcdf4
 is "HDF5's reason for not writing collectively names the variable" \
-    "$(told) $(sums not-collective '/(ice|salt)' '.*' calls | xargs)" "0 /ice 6 /salt 6"
+    "$(job_told) $(sums not-collective '/(ice|salt)' '.*' calls | xargs)" "0 /ice 6 /salt 6"
 
 # A question that communicates would leave this job hanging.
 rm -rf iotimes-out
 run mpi_run 1 "$iotimes" run ./program netcdf4 : -n 1 ./program netcdf4
-is "one rank alone may be traced" "$(told) $(figure bytes) $(figure read_bytes)" "0 3600024 24"
+is "one rank alone may be traced" "$(job_told) $(figure bytes) $(figure read_bytes)" "0 3600024 24"
 done_testing

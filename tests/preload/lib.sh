@@ -109,3 +109,8 @@ spied() {
     LD_PRELOAD=$PWD/spy.so traced "$@"
     stdout=$(echo "$stdout" | xargs)
 }
+
+# job_told is `told` for an MPI job, less what a build without MPI rightly says to one.
+job_told() {
+    if have mpi; then told; else told | sed 's/ this build has no MPI: MPI time is not traced//'; fi
+}
