@@ -188,7 +188,7 @@ static void structure(bool fixed)
     cache.initial_size = cache.min_size = cache.max_size = 65536;
     REQUIRE(H5Fset_mdc_config(file, &cache) >= 0);
     for (int i = 0; i < (fixed ? 1 : 400); i++) {
-        char name[16];
+        char name[24];
         (void)snprintf(name, sizeof name, "g%d/none", i);
         REQUIRE(H5Dclose(create_set(file, name, 0, H5T_NATIVE_DOUBLE, H5P_DEFAULT)) >= 0);
     }
