@@ -42,6 +42,14 @@ function busiest_writer(bytes, logs,    item, row, rank, writer) {
     return writer
 }
 
+# Fills ms[rank] with what each is known to have spent in storing a library's data, and returns the most.
+function storing_ms(ms,    item, row, most) {
+    for (item = ITERATION; item <= Items; item++)
+        if (has_row(row = row_key("summary", item, "posix write")) && !is_independent(item))
+            most = max(most, ms[RowMaxRank[row]] += RowMax[row])
+    return most + 0
+}
+
 # ADIOS2's ranks wait for their aggregator in shared memory, as a step ends.
 function waiting_ms() {
     return api_ms("mpi") + api_ms("mpi-io") + ApiTotal["adios2", "sync", "ms"] + ApiTotal["adios2", "close", "ms"]
@@ -52,9 +60,9 @@ function find_one_aggregator(ranks,    item, row, bytes, own, writer, ms) {
     for (item = ITERATION; item <= Items; item++)
         if (has_row(row = row_key("summary", item, "posix write")) && !is_independent(item)) {
             bytes[RowMaxBytesRank[row]] += RowMaxBytes[row]
-            own[RowMaxRank[row]] += RowMax[row]
             writer = writer == "" || bytes[RowMaxBytesRank[row]] > bytes[writer] ? RowMaxBytesRank[row] : writer
         }
+    storing_ms(own)
     if (ranks < 3 || writer == "" || bytes[writer] < 0.95 * stored_bytes() || own[writer] < 0.6 * Job["ms"] ||
         RowMaxBytes["summary", RUN, "output"] > 0.9 * Job["bytes"] || waiting_ms() < own[writer] * (ranks - 1) / 2)
         return

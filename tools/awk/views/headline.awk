@@ -149,7 +149,7 @@ function verdict_text(    large) {
 }
 
 # The layer that has over half of the time sets the pace, and no setting above it will.
-function limit_text(    all, system_ms, bytes, api) {
+function limit_text(    all, system_ms, bytes, api, own, busiest) {
     if (!has_layers() || !sees_file_system() || Patterns || Job["program_ms"] > Job["ms"] + Job["read_ms"])
         return ""
     all = max(Summary["phases_ms"] * SourceRanks["summary"], api_ms(""))
@@ -160,21 +160,14 @@ function limit_text(    all, system_ms, bytes, api) {
     if (system_ms > all / 2 && rate(bytes, system_ms) != "")
         return " The limit is the file system, which moves " figure(rate(bytes, system_ms)) " MB/s for a rank. " \
                "Only less data, a quicker file system or working meanwhile will help."
-    if (busiest_system_ms() > Job["ms"] / 2 && busiest_system_ms() > system_ms / SourceRanks["summary"] * 1.5)
+    busiest = storing_ms(own)
+    if (busiest > Job["ms"] / 2 && busiest > system_ms / SourceRanks["summary"] * 1.5)
         return " The limit is the file system, on the ranks that store the data for the others."
     if ((api = main_api()) !~ PLAIN_APIS && api_ms(api) > all / 2)
         return " The limit is the library's own work, such as copying and converting, and not the file system."
     if (api_ms("mpi") + api_ms("mpi-io") > all / 2)
         return " The limit is MPI: ranks exchange their data, and wait for those that store it."
     return ""
-}
-
-# The most that one rank is known to have spent in storing a library's data.
-function busiest_system_ms(    item, row, ms, most) {
-    for (item = ITERATION; item <= Items; item++)
-        if (has_row(row = row_key("summary", item, "posix write")) && !is_independent(item))
-            most = max(most, ms[RowMaxRank[row]] += RowMax[row])
-    return most + 0
 }
 
 function large_shares_text(    ms, what, n, i, sum, text) {
