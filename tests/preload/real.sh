@@ -32,8 +32,12 @@ done
 if have "$IOT_WARPX" && have samples && [ -n "$reader" ]; then
     OMP_NUM_THREADS=1 traced "$IOT_WARPX" "$IOT_SAMPLES/warpx-3d.inputs"
     is "WarpX dumps iterations 0, 2 and 4" "$(told) $(dumps iteration)" "0 0,2,4"
-    is "of E, B, rho and electrons" "$(moved flush | cut -d ' ' -f 1 | xargs)" "B E electrons rho"
-    "$reader" -B "$IOT_SRC/tests/preload/held.py" diags/d/*.h5 | sort >held
+    is "of E, B, rho and electrons, beside two plain files" "$(moved flush | cut -d ' ' -f 1 | xargs)" \
+        "B E diags/d/paraview.pmd electrons rho warpx_used_inputs"
+    {
+        "$reader" -B "$IOT_SRC/tests/preload/held.py" diags/d/*.h5
+        stat -c '0 file %n 0 %s' diags/d/paraview.pmd warpx_used_inputs
+    } | sort >held
     is "each component has the bytes that the files hold" "$(written)" "$(cat held)"
     like "and so has the run" "$(cat $latest/run.json)" \
         "\"bytes\": $(awk '{ bytes += $5 } END { print bytes }' held),"
