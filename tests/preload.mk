@@ -7,7 +7,7 @@ PRELOAD_TESTS += tests/preload/mpiio.sh
 TESTS += $(PRELOAD_TESTS)
 EXTRA_DIST += $(PRELOAD_TESTS) tests/preload/lib.sh tests/preload/written.awk tests/preload/spy.c \
     tests/preload/output.h tests/preload/loader.c tests/preload/weak.c tests/preload/modern.c \
-    tests/preload/held.py tests/preload/workers.py tests/preload/write.py tests/bench/wrappers.sh
+    tests/preload/held.py tests/preload/workers.py tests/preload/write.py
 EXTRA_DIST += tests/preload/mpiio-strange.c tests/preload/mpiio-tool.c
 
 UNEDITED_CPPFLAGS = $(AM_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS)
@@ -79,10 +79,5 @@ check_LTLIBRARIES += tests/preload/tool.la
 tests_preload_tool_la_SOURCES = tests/preload/tool.c
 tests_preload_tool_la_CPPFLAGS = $(UNEDITED_CPPFLAGS)
 tests_preload_tool_la_LDFLAGS = $(TEST_MODULE_FLAGS)
-
-BENCHMARKS += tests/bench/wrappers.sh
-EXTRA_PROGRAMS += tests/bench/wrappers
-tests_bench_wrappers_CPPFLAGS = $(UNEDITED_CPPFLAGS)
-tests_bench_wrappers_LDADD = tests/bench/libmeasure.la $(UNEDITED_LIBS)
 endif
 endif

@@ -1,7 +1,6 @@
 /* The cost of the core's calls, through the shared library. A process has one run, so each case
  * gets a child. Traces go to real files, whose lines are counted. */
 #include <dlfcn.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,14 +45,6 @@ void be_untraced(void)
     setenv("PMI_RANK", "1", 1);
     setenv("PMI_SIZE", "2", 1);
     setenv("IOTIMES_RANKS", "0", 1);
-}
-
-void pin(void)
-{
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    sched_setaffinity(0, sizeof one, &one);
 }
 
 int main(void)

@@ -13,7 +13,6 @@ extern char names[NAMES][24];
 extern double *figure; /* shared, for a child to leave its result in */
 
 bool in_child(bool (*run)(void));
-void pin(void);
 void be_untraced(void);
 
 /* Ends the run, and checks that the trace has every event. The file is large, so it is removed. */

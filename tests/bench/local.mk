@@ -1,5 +1,5 @@
 # `make bench`: it installs into a folder of its own, and measures through that copy.
-EXTRA_DIST += tests/bench/all.sh tests/bench/files.sh
+EXTRA_DIST += tests/bench/all.sh tests/bench/watched.sh tests/bench/row.awk tests/bench/work
 
 # What every benchmark links.
 check_LTLIBRARIES += tests/bench/libmeasure.la
@@ -17,12 +17,9 @@ tests_bench_calls_LDADD = tests/bench/libmeasure.la libiotimes.la
 endif
 
 if HAVE_PRELOAD
-if HAVE_MPI
-BENCHMARKS += tests/bench/files.sh
-EXTRA_PROGRAMS += tests/bench/files
-tests_bench_files_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
-tests_bench_files_LDADD = tests/bench/libmeasure.la $(MPI_LIBS)
-endif
+BENCHMARKS += tests/bench/watched.sh
+EXTRA_PROGRAMS += tests/bench/turns
+tests_bench_turns_LDADD = tests/bench/libmeasure.la
 endif
 
 .PHONY: bench

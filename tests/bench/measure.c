@@ -1,6 +1,7 @@
 /* What the benchmarks share. */
 #include "measure.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -64,4 +65,12 @@ void report_figure(const char *what, double figure, const char *unit)
 {
     printf("%-52s %8.2f %s\n", what, figure, unit);
     (void)fflush(stdout);
+}
+
+void pin(void)
+{
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
 }

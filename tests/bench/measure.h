@@ -12,6 +12,9 @@ double now_ns(void);
 /* The cost of one clock_gettime(CLOCK_MONOTONIC) right now, in nanoseconds: the unit "clock". */
 double clock_cost(void);
 
+/* Keeps the process, with its threads and children, on the processor that it is on. */
+void pin(void);
+
 /* Sorts the values. */
 double median(double *values, size_t count);
 
