@@ -43,7 +43,8 @@ libiot_core_la_SOURCES = \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
 	src/trace/calls.c src/trace/calls.h src/trace/claims.c src/trace/claims.h \
 	src/trace/filesets.c src/trace/filesets.h \
-	src/trace/plain.c src/trace/repeat.h src/trace/waking.c src/trace/waking.h \
+	src/trace/plain.c src/trace/repeat.c src/trace/repeat.h \
+	src/trace/series.c src/trace/series.h src/trace/waking.c src/trace/waking.h \
 	src/trace/fold.c src/trace/fold.h \
 	src/trace/runs.c src/trace/runs.h \
 	src/trace/inside.c src/trace/inside.h \

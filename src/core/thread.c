@@ -357,6 +357,7 @@ void iot_threads_forget_parent(uint64_t now)
     thread->activity = (struct iot_activity){.doing = IOT_IDLE};
     thread->calls.depth = 0;
     thread->calls.leaf = NULL;
+    thread->calls.context = (struct iot_context){0};
     IOT_SET(thread->calls.mpi_category, 0);
     thread->trace = thread->steps = NULL;
     thread->anchor_due = 0;

@@ -101,14 +101,13 @@ struct iot_call {
     enum iot_op op;
 };
 
-/* A call that the next may repeat: see trace/repeat.h. */
-struct iot_repeat {
-    const struct iot_item *item;
-    unsigned index; /* from iot_api_cell() */
-    unsigned mode;
-    uint64_t until;
-    struct iot_cell *cell;
-    struct iot_cell *layer;
+/* Writes and reads that follow each other closely in one file and round: see trace/repeat.h. */
+struct iot_burst {
+    unsigned mode; /* the mode word plus 1, or 0 if there is no burst */
+    uint64_t since;
+    uint64_t file; /* its serial */
+    uint64_t round;
+    const struct iot_repeat *open; /* what the open call repeats, or NULL */
 };
 
 /* What holds of the thread's latest watched call. The first three are what its lines have said:
@@ -117,7 +116,7 @@ struct iot_context {
     uint64_t file;
     uint64_t round;
     uint64_t subject;
-    struct iot_repeat repeat;
+    struct iot_burst burst;
 };
 
 /* An MPI call outside watched ones. It has come just before whatever begins within half its length.
@@ -161,6 +160,7 @@ enum iot_extension {
     IOT_EXTENSION_REGIONS,
     IOT_EXTENSION_REGION_NAMES,
     IOT_EXTENSION_STEPS,
+    IOT_EXTENSION_REPEATS,
     IOT_EXTENSIONS
 };
 

@@ -52,14 +52,18 @@ struct iot_fileset *iot_filesets(void);
 /* Counts the file with that hash, unless it has been counted. */
 void iot_fileset_note_file(struct iot_fileset *set, uint64_t hash);
 
+IOT_INLINE void iot_traffic_add(struct iot_traffic *traffic, uint64_t ns, uint64_t bytes)
+{
+    traffic->calls++;
+    traffic->time += ns;
+    traffic->bytes += bytes;
+}
+
 /* Needs the latch. */
 IOT_INLINE void iot_fileset_add(struct iot_fileset *set, enum iot_traffic_sort sort, uint64_t ns,
                                 uint64_t bytes)
 {
-    struct iot_traffic *traffic = &set->sums.traffic[sort];
-    traffic->calls++;
-    traffic->time += ns;
-    traffic->bytes += bytes;
+    iot_traffic_add(&set->sums.traffic[sort], ns, bytes);
 }
 
 /* The same, taking the latch. */

@@ -125,7 +125,7 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
     struct iot_output *output = &thread->output;
     const struct iot_item *item = call->item;
     uint64_t now = call->start;
-    thread->calls.context.repeat = (struct iot_repeat){0};
+    thread->calls.context.burst.open = NULL;
     thread->calls.waited = 0;
     if (IOT_UNLIKELY(!output->cell))
         iot_phase_first(thread, now);
@@ -201,7 +201,7 @@ int iot_io_enter(struct iot_thread *thread, uint64_t now, enum iot_api api, enum
     return enter(thread, now, api, op, item, bytes, NULL);
 }
 
-static int enter_now(enum iot_op op, struct iot_item *item, uint64_t bytes,
+IOT_OUTLINE int enter_now(enum iot_op op, struct iot_item *item, uint64_t bytes,
                      struct iot_shares *shares)
 {
     iot_busy_begin();
@@ -216,11 +216,9 @@ int iotimes_io_enter(enum iot_op op, struct iot_item *item, uint64_t bytes)
 {
     if (!item || !item->facts.file)
         return 0;
-    iot_busy_begin();
-    bool repeats = iot_repeat_is_likely(iot_self, item->api, op, item) &&
-                   iot_repeat_enter(iot_self, item->api, op, item, bytes);
+    bool repeats = !iot_busy_begin() && iot_repeat_enter(iot_self, item->api, op, item, bytes);
     iot_busy_end();
-    return repeats ? 1 : enter_now(op, item, bytes, NULL);
+    return IOT_LIKELY(repeats) ? 1 : enter_now(op, item, bytes, NULL);
 }
 
 int iotimes_io_enter_deferred(enum iot_op op, struct iot_item *holder)
@@ -314,22 +312,6 @@ static bool moves_data(const struct iot_call *call)
            call->item->kind != IOT_KIND_ITERATION;
 }
 
-/* It lasts for a quarter of a millisecond or so, which no rule of rounds can tell from none. */
-static void allow_repeat(struct iot_thread *thread, const struct iot_call *call, uint64_t now)
-{
-    const struct iot_item *item = call->item;
-    const unsigned special = IOT_MODE_COUNTER | IOT_MODE_WRITE_THROUGH | IOT_MODE_NVTX;
-    unsigned index = iot_api_cell(call->api, call->op);
-    if ((thread->mode & special) != IOT_MODE_COUNTER || !IOT_GET(iot_waking_is_over) ||
-        (item->kind != IOT_KIND_FILE && item->kind != IOT_KIND_DATASET) || item->in_step ||
-        item->unnamed || (thread->mode & IOT_MODE_TRACE && !thread->calls.context.subject))
-        return;
-    thread->calls.context.repeat = (struct iot_repeat){
-        item,         index,
-        thread->mode, iot_min(now + (iot_counter_moment() >> 11), thread->dial.due),
-        call->cell,   iot_row_layer(IOT_GET(thread->output.subject), index)};
-}
-
 /* The ranks of a shared file must define its objects, and write them collectively, in one order. */
 static void note_order(struct iot_thread *thread, const struct iot_call *call)
 {
@@ -380,6 +362,11 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
                                                 failed, .in_vain = result <= IOT_ABSENT});
     }
 
+    if (data && sound && call == thread->calls.open)
+        iot_repeat_allow(thread, call, now);
+    else
+        iot_burst_end(thread);
+
     struct iot_cell *between = &output->iteration_row->cells[IOT_BETWEEN];
     iot_raise(&between->calls, 1);
     iot_phase_open(output, between, IOT_BETWEEN, now);
@@ -392,8 +379,6 @@ static void close_phase(struct iot_thread *thread, const struct iot_call *call, 
     iot_tell_line(thread, now, IOT_LINE_BACK_IN_PROGRAM, 0);
     if (IOT_UNLIKELY(thread->mode & IOT_MODE_NVTX))
         iot_ranges_end_output(thread);
-    if (data && sound && call == thread->calls.open)
-        allow_repeat(thread, call, now);
 }
 
 /* A file's set also has the calls that are nested in the program's own phases. */

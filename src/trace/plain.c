@@ -121,8 +121,10 @@ void iotimes_io_open_together(void)
 void iotimes_io_collective(struct iot_item *file, uint64_t bytes, bool aggregated)
 {
     const struct iot_call *around = innermost_call();
-    if (around && around->api == IOT_API_HDF5)
+    if (around && around->api == IOT_API_HDF5) {
         iot_self->calls.collective_at = iot_self->calls.open[0].start;
+        iot_self->calls.context.burst.open = NULL;
+    }
     if (!file || !iot_mode_is_on() || !iot_latch_take(&file->set->latch))
         return;
     iot_fileset_add(file->set, IOT_TRAFFIC_COLLECTIVE, 0, bytes);
@@ -299,8 +301,8 @@ void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api api, enum iot_op 
     struct iot_thread *thread = iot_self;
     leaf->op = (uint8_t)op;
     if (IOT_LIKELY(!iot_busy_begin() && !leaf->start)) {
-        if (IOT_LIKELY(iot_repeat_is_likely(thread, api, op, file)))
-            leaf->depth = iot_repeat_enter(thread, api, op, file, bytes);
+        if (IOT_LIKELY(file && iot_repeat_enter(thread, api, op, file, bytes)))
+            leaf->depth = 1;
         else if ((leaf->inner = is_inner(thread, api, file)))
             leaf->depth =
                 iot_call_push(thread, api, op, iot_counter_read()) ? thread->calls.depth : 0;

@@ -93,17 +93,28 @@ IOT_INLINE char *iot_record_write(char *to, uint64_t now, struct iot_event event
     return to + iot_event_size(event);
 }
 
+/* Where so many bytes of records go, or NULL if that needs preparation. */
+IOT_INLINE char *iot_record_room(const struct iot_thread *thread, uint64_t now, size_t size)
+{
+    if (IOT_UNLIKELY(now >= thread->anchor_due))
+        return NULL;
+    char *end = iot_queue_end(thread->trace);
+    if (IOT_UNLIKELY(!iot_block_fits(thread->trace->tail, end, size)))
+        return NULL;
+    if (!end)
+        __builtin_unreachable(); /* spares the callers a test */
+    iot_block_prefetch(end);
+    return end;
+}
+
 /* Queues an event, unless that needs preparation. */
 IOT_INLINE bool iot_record_try(struct iot_thread *thread, uint64_t now,
                                const struct iot_event *event)
 {
-    if (IOT_UNLIKELY(now >= thread->anchor_due))
+    char *end = iot_record_room(thread, now, iot_event_size(*event));
+    if (IOT_UNLIKELY(!end))
         return false;
     struct iot_block *tail = thread->trace->tail;
-    char *end = IOT_GET(tail->end);
-    if (IOT_UNLIKELY(!iot_block_fits(tail, end, iot_event_size(*event))))
-        return false;
-    iot_block_prefetch(end);
     iot_block_commit(tail, iot_record_write(end, now, *event), 1);
     return true;
 }

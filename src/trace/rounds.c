@@ -1,43 +1,12 @@
-/* Each pattern's series of rounds, and adding calls to them. */
+/* Deciding, as a call begins, which round of its pattern it belongs to. */
 #include "trace/rounds.h"
 
-#include "core/cell.h"
 #include "core/heap.h"
-#include "trace/rhythm.h"
+#include "trace/series.h"
 
 enum { TINY_RECORD = 4096, MANY_RECORDS = 10000 };
 
-/* It is never freed. It is under its set's latch. */
-struct iot_series {
-    struct iot_dump round;
-    uint64_t serial; /* 0 before the first round */
-    uint64_t ordinal;
-    uint64_t ordinals; /* how many have been given */
-    bool created;      /* the round has made a file */
-
-    /* Calls that may be the start of the next round wait here for one that tells. */
-    bool is_waiting;
-    struct iot_dump waiting;
-
-    struct iot_rhythm rhythm;
-    bool has_begun_again; /* surely, and not only seemingly */
-    bool had_hasty;       /* see note_beginning() */
-    uint64_t longest_seeming;
-    uint64_t tiny_records; /* in a row, each a round, and without a pause */
-    uint64_t closed;       /* when, if a close was the latest thing to settle a file */
-    uint64_t first_write;
-    uint64_t wait_mark; /* of the latest wait that a round has had */
-    uint64_t latest_write;
-    uint64_t frame_start; /* when the round began to write, or to fill a buffer */
-    uint64_t records;     /* how many of its writes were less than any buffer holds */
-    bool by_files; /* of plain files: one has followed another, so pauses in them do not count */
-    struct iot_dumps earlier;
-};
-
 static _Atomic uint64_t serials;
-static _Atomic uint64_t time_in_calls;
-static IOT_THREAD_LOCAL uint64_t time_in_repeats; /* not yet in that, and far less than a pause */
-static _Atomic uint64_t failed_calls;
 static atomic_bool read_back;
 
 void iot_rounds_adopt(struct iot_item *file)
@@ -50,17 +19,6 @@ void iot_rounds_adopt(struct iot_item *file)
     else if (set->series && set->series->round.writes && set->series->rhythm.file == file->hash)
         IOT_SET(read_back, true);
     iot_latch_drop(&set->latch);
-}
-
-static uint64_t idle_time(uint64_t time)
-{
-    return time - IOT_GET(time_in_calls) - time_in_repeats;
-}
-
-void iot_rounds_pass(uint64_t ns)
-{
-    atomic_fetch_add_explicit(&time_in_calls, ns + time_in_repeats, memory_order_relaxed);
-    time_in_repeats = 0;
 }
 
 static void stop_waiting(struct iot_series *series)
@@ -107,36 +65,9 @@ static bool note_next_file(struct iot_series *series, const struct iot_item *fil
     return join_rounds(series);
 }
 
-static void fail_if_refused(struct iot_dump *round)
-{
-    if (round->flags & IOT_DUMP_REFUSED && !round->writes)
-        round->failed = round->count;
-}
-
-/* Of a plain file that no other has followed. One that is flushed record by record lies open while
- * the program computes. In one that grows by frames, the time within a frame is the dump's. */
-static void finish_frame(const struct iot_series *series, struct iot_dump *round)
-{
-    enum { MANY_RECORDS = 4, LEAST_FRAME = 64 * 1024 };
-    if (!(round->flags & IOT_DUMP_PLAIN) || series->by_files)
-        return;
-    if (series->records >= MANY_RECORDS) {
-        round->closed = 0;
-    } else if (!round->closed && round->bytes >= LEAST_FRAME) {
-        round->start = iot_min(round->start, series->frame_start);
-        round->held = iot_excess(round->end, series->frame_start);
-    }
-}
-
-static void count_record(struct iot_series *series, uint64_t bytes)
-{
-    series->records += bytes < 4096;
-}
-
 static void begin_round(struct iot_series *series, uint64_t time, struct iot_place *place)
 {
-    fail_if_refused(&series->round);
-    finish_frame(series, &series->round);
+    iot_series_finish(series, &series->round);
     series->records = 0;
     if (series->serial)
         iot_dumps_add(&series->earlier, &series->round);
@@ -230,7 +161,7 @@ static void follow_rhythm(struct iot_series *series, const struct iot_item *item
                           struct iot_place *place)
 {
     struct iot_rhythm *rhythm = &series->rhythm;
-    uint64_t idle = idle_time(time);
+    uint64_t idle = iot_idle_time(time);
     uint64_t pause = series->round.writes ? iot_rhythm_pause(rhythm, idle) : 0;
     place->joined = note_next_file(series, item) || note_pieces(series, item);
     enum iot_verdict verdict = judge(series, item, idle);
@@ -323,7 +254,7 @@ static void decide(struct iot_series *series, struct iot_item *item, uint64_t ti
 
     bool container = item->kind == IOT_KIND_ITERATION && item != file;
     if (container)
-        iot_rhythm_note(&series->rhythm, series->serial, item, idle_time(time));
+        iot_rhythm_note(&series->rhythm, series->serial, item, iot_idle_time(time));
     if (container && !item->in_step && series->serial == before)
         return;
     stop_waiting(series);
@@ -375,117 +306,6 @@ struct iot_place iot_rounds_begin(struct iot_item *item, enum iot_op op, uint64_
     return place;
 }
 
-static void note_write(struct iot_series *series, const struct iot_item *item, uint64_t time)
-{
-    struct iot_rhythm *rhythm = &series->rhythm;
-    bool plain = item->kind == IOT_KIND_FILE;
-    uint64_t family = plain                            ? item->numbers.family
-                      : item->kind == IOT_KIND_DATASET ? item->numbers.kin
-                                                       : item->hash;
-    series->round.names |= UINT64_C(1) << (family >> 8) % 64;
-    rhythm->kin = item->numbers.kin;
-    rhythm->wrote_at = idle_time(time);
-    rhythm->wrote_settles = rhythm->settles;
-    if (!plain)
-        iot_rhythm_note(rhythm, series->serial, item, rhythm->wrote_at);
-}
-
-static void settle(struct iot_series *series, const struct iot_item *file, struct iot_deed deed)
-{
-    series->rhythm.settles++;
-    series->closed = deed.op == IOT_OP_CLOSE ? deed.end : 0;
-    if (deed.op == IOT_OP_CLOSE && file->first_round == series->serial) {
-        series->round.closed = deed.end;
-        series->rhythm.open_files -= series->rhythm.open_files > 0;
-    }
-}
-
-static void add_deed(struct iot_series *series, const struct iot_item *item, struct iot_deed deed)
-{
-    struct iot_dump *round = &series->round;
-    struct iot_dump *sum = series->is_waiting ? &series->waiting : round;
-    bool is_file = iot_item_is_file(item);
-    bool creates = is_file && deed.op == IOT_OP_OPEN && item->access == IOT_TO_CREATE;
-    sum->start = iot_min(sum->start, deed.start);
-    sum->last = iot_max(sum->last, deed.end);
-    sum->busy += deed.end - deed.start;
-    uint64_t before = deed.wait_mark != series->wait_mark ? deed.wait_before : 0;
-    series->wait_mark = deed.wait_mark;
-    sum->meeting.longest.stay += deed.times.stay + before;
-    sum->meeting.longest.waited += deed.times.waited + before;
-    if (deed.op == IOT_OP_WRITE || (sum == round && deed.start < round->end + IOT_PAUSE_NS))
-        sum->end = iot_max(sum->end, deed.end);
-
-    if (deed.failed) {
-        sum->flags |= deed.op == IOT_OP_WRITE || creates ? IOT_DUMP_REFUSED : 0;
-        round->failed |= deed.fatal && round->count;
-    } else if (deed.op == IOT_OP_WRITE) {
-        /* Text that came soon after the previous frame may have lain in the buffer all along. */
-        if (!round->writes)
-            series->frame_start =
-                deed.buffered >= series->latest_write + IOT_PAUSE_NS ? deed.buffered : deed.start;
-        series->latest_write = deed.end;
-        count_record(series, deed.bytes);
-        sum->writes++;
-        sum->bytes += deed.bytes;
-        series->first_write = series->first_write ? series->first_write : deed.start;
-        if (!item->unnamed)
-            note_write(series, item, deed.end);
-    }
-    bool opened = !deed.failed && !deed.in_vain;
-    if (is_file && deed.op == IOT_OP_OPEN && !opened && item->first_round == series->serial)
-        series->rhythm.open_files -= series->rhythm.open_files > 0;
-    series->created |= creates && opened;
-    if (is_file && (deed.op == IOT_OP_SYNC || deed.op == IOT_OP_CLOSE))
-        settle(series, item, deed);
-}
-
-uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed)
-{
-    const struct iot_item *file = item->facts.file;
-    iot_rounds_pass(deed.end - deed.start);
-    if (deed.failed && (deed.op == IOT_OP_WRITE || deed.fatal))
-        atomic_fetch_add(&failed_calls, 1);
-    if (!iot_latch_take(&file->set->latch))
-        return 0;
-    iot_fileset_add(file->set, IOT_TRAFFIC_OUT, deed.end - deed.start, deed.bytes);
-    if (file->series)
-        add_deed(file->series, item, deed);
-    uint64_t failed = file->series && file->series->round.failed ? file->series->serial : 0;
-    iot_latch_drop(&file->set->latch);
-    return failed;
-}
-
-/* The time of the latest write is left as it was, which is as near. */
-void iot_rounds_repeat(const struct iot_item *file, enum iot_op op, uint64_t start, uint64_t end,
-                       uint64_t bytes)
-{
-    time_in_repeats += end - start;
-    if (!iot_latch_take(&file->set->latch))
-        return;
-    iot_fileset_add(file->set, op == IOT_OP_WRITE ? IOT_TRAFFIC_OUT : IOT_TRAFFIC_IN, end - start,
-                    bytes);
-    if (op == IOT_OP_WRITE && file->series) {
-        struct iot_dump *round = &file->series->round;
-        round->last = iot_max(round->last, end);
-        round->end = iot_max(round->end, end);
-        round->busy += end - start;
-        round->meeting.longest.stay += end - start;
-        round->writes++;
-        count_record(file->series, bytes);
-        round->bytes += bytes;
-    }
-    iot_latch_drop(&file->set->latch);
-}
-
-void iot_rounds_discard(const struct iot_item *file, uint64_t bytes)
-{
-    if (!iot_latch_take(&file->set->latch))
-        return;
-    file->series->round.bytes = iot_excess(file->series->round.bytes, bytes);
-    iot_latch_drop(&file->set->latch);
-}
-
 struct iot_place iot_rounds_name(struct iot_item *item, uint64_t time)
 {
     struct iot_place place = {0};
@@ -495,48 +315,8 @@ struct iot_place iot_rounds_name(struct iot_item *item, uint64_t time)
     bool wrote = series->is_waiting && series->waiting.writes;
     decide(series, item, time, &place);
     if (wrote)
-        note_write(series, item, time);
+        iot_series_note_write(series, item, time);
     describe(item->facts.file->set, &place);
     iot_latch_drop(&item->facts.file->set->latch);
     return place;
-}
-
-/* A lone file is often open for much longer than it is written, and that is no time of its dump. */
-static void trim(struct iot_dump *round, uint64_t first_write)
-{
-    if (round->writes && first_write >= round->start + IOT_PAUSE_NS)
-        round->start = first_write;
-    if (round->closed >= round->end + IOT_PAUSE_NS)
-        round->closed = round->end;
-}
-
-void iot_rounds_visit(struct iot_fileset *set, iot_rounds_fn *visit, void *data)
-{
-    if (!iot_latch_take(&set->latch))
-        return;
-    const struct iot_series *series = set->series;
-    if (series && series->serial) {
-        struct iot_dump latest = series->round;
-        if (series->is_waiting)
-            iot_dump_append(&latest, &series->waiting);
-        fail_if_refused(&latest);
-        if (latest.flags & IOT_DUMP_PLAIN && !series->by_files)
-            trim(&latest, series->first_write);
-        finish_frame(series, &latest);
-        visit(set->sums.hash, &series->earlier, &latest, data);
-    }
-    iot_latch_drop(&set->latch);
-}
-
-void iot_rounds_forget(void)
-{
-    for (struct iot_fileset *set = iot_filesets(); set; set = set->next)
-        if (set->series)
-            *set->series = (struct iot_series){0};
-    IOT_SET(failed_calls, 0);
-}
-
-uint64_t iot_rounds_failed_calls(void)
-{
-    return IOT_GET(failed_calls);
 }

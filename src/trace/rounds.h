@@ -44,10 +44,6 @@ struct iot_deed {
 /* It ends, and is added to the file's set. Returns the round's serial if it has failed, else 0. */
 uint64_t iot_rounds_end(struct iot_item *item, struct iot_deed deed);
 
-/* Both ends of a write or read that repeats the thread's previous call at once, and succeeds. */
-void iot_rounds_repeat(const struct iot_item *file, enum iot_op op, uint64_t start, uint64_t end,
-                       uint64_t bytes);
-
 /* So many bytes of the file's failed round have been taken out of the totals. */
 void iot_rounds_discard(const struct iot_item *file, uint64_t bytes);
 

@@ -93,10 +93,6 @@ void iot_tell_entry(struct iot_thread *thread, uint64_t now, const struct iot_ca
                                              [IOT_KIND_SPECIES] = IOT_LINE_SPECIES_BEGIN,
                                              [IOT_KIND_DATASET] = IOT_LINE_WRITE_DATASET,
                                              [IOT_KIND_FILE] = IOT_LINE_WRITE_FILE};
-    static const enum iot_line parts[][2] = {
-        [IOT_FLUSH] = {IOT_LINE_COMPONENT_WRITE, IOT_LINE_SLICE_WRITE},
-        [IOT_OTHER] = {IOT_LINE_COMPONENT_SETTLE, IOT_LINE_SLICE_SETTLE},
-        [IOT_READ] = {IOT_LINE_COMPONENT_READ, IOT_LINE_SLICE_READ}};
     const struct iot_item *item = call->item;
     struct iot_context *context = &thread->calls.context;
     if (!(thread->mode & IOT_MODE_TRACE))
@@ -108,16 +104,13 @@ void iot_tell_entry(struct iot_thread *thread, uint64_t now, const struct iot_ca
         return;
     }
     bool has_part = phase == IOT_READ ? call->op == IOT_OP_READ : phase != IOT_SETUP;
-    uint64_t subject = phase == IOT_READ ? ~item->hash : item->hash;
+    uint64_t subject = iot_tell_subject(item, phase);
     if (!has_part || context->subject != subject)
         tell_about(thread, now, phase == IOT_READ ? IOT_LINE_READ_SUBJECT : subjects[item->kind],
                    item);
     context->subject = thread->calls.latest_subject = subject;
     if (has_part)
-        tell(thread, now,
-             &(struct iot_event){parts[phase][item->kind == IOT_KIND_SPECIES],
-                                 .numbers = {call->bytes}, .text = item->part,
-                                 .length = item->part_length});
+        iot_record(thread, now, iot_tell_part(item, phase, call->bytes));
 }
 
 void iot_tell_share(struct iot_thread *thread, uint64_t now, const struct iot_item *item,
