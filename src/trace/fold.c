@@ -34,10 +34,11 @@ static enum iot_line sum_line(const struct iot_call_lines *call)
 /* Empty writes are kept apart, since they have a finding of their own. */
 static uint64_t key_of(const struct iot_call_lines *call, uint64_t bytes)
 {
-    uint64_t key = bytes == 0;
-    for (size_t i = 0; i < IOT_COUNT(likeness); i++)
-        key = (key ^ key >> 29 ^ call->hashes[likeness[i]]) * UINT64_C(0x9e3779b97f4a7c15);
-    return key;
+    const uint64_t *hashes = call->hashes;
+    uint64_t place = hashes[IOT_SLOT_FILE] + 3 * hashes[IOT_SLOT_ROUND] + 5 * hashes[IOT_SLOT_STEP];
+    uint64_t deed = hashes[IOT_SLOT_PREPARED] + 9 * hashes[IOT_SLOT_SUBJECT] +
+                    17 * hashes[IOT_SLOT_ENTRY] + 33 * hashes[IOT_SLOT_REASON];
+    return place + deed + (bytes ? 0 : UINT64_C(0x9e3779b97f4a7c15));
 }
 
 static uint16_t *index_of(struct iot_fold *fold, uint64_t key)
@@ -57,7 +58,7 @@ static bool have_same_text(const struct iot_record *one, const struct iot_record
 }
 
 /* The order of a fold's calls is lost, so it holds one round of a file, and of a pattern. */
-static bool begins_round(const struct iot_fold *fold, const struct iot_call_lines *call)
+IOT_OUTLINE bool begins_round(const struct iot_fold *fold, const struct iot_call_lines *call)
 {
     const uint64_t *hashes = call->hashes;
     for (size_t i = fold->count; hashes[IOT_SLOT_ROUND] && i-- > 0;) {
@@ -80,7 +81,7 @@ static bool has_room(const struct iot_fold *fold)
            fold->text_used + IOT_COUNT(likeness) * IOT_LONGEST_RECORD <= IOT_FOLD_TEXT;
 }
 
-static void add_sum(struct iot_fold *fold, const struct iot_call_lines *call, uint64_t key,
+IOT_OUTLINE void add_sum(struct iot_fold *fold, const struct iot_call_lines *call, uint64_t key,
                     uint16_t *number)
 {
     struct iot_fold_sum *sum = &fold->sums[fold->count];
@@ -98,7 +99,8 @@ static void add_sum(struct iot_fold *fold, const struct iot_call_lines *call, ui
             fold->text_used += size;
         }
     }
-    fold->turns += sum_line(call) == IOT_LINE_FOLDED_FLUSH;
+    sum->writes = sum_line(call) == IOT_LINE_FOLDED_FLUSH;
+    fold->turns += sum->writes;
     *number = (uint16_t)++fold->count;
 }
 
@@ -111,7 +113,7 @@ bool iot_fold_pays(const struct iot_fold *fold)
  * write out of turn is what that looks for, so it begins a new fold, unless that happens often. */
 static bool may_take_write(struct iot_fold *fold, uint16_t number)
 {
-    if (fold->mixed || (number ? fold->sums[number - 1].turn == fold->writes % fold->turns
+    if (fold->mixed || (number ? fold->sums[number - 1].turn == (fold->next_turn == fold->turns ? 0 : fold->next_turn)
                                : fold->writes == fold->turns))
         return true;
     if (iot_fold_pays(fold))
@@ -127,7 +129,7 @@ bool iot_fold_add(struct iot_fold *fold, const struct iot_call_lines *call,
 {
     uint64_t key = key_of(call, small.bytes);
     uint16_t *number = index_of(fold, key);
-    bool writes = sum_line(call) == IOT_LINE_FOLDED_FLUSH;
+    bool writes = *number ? fold->sums[*number - 1].writes : sum_line(call) == IOT_LINE_FOLDED_FLUSH;
     if ((!*number && (!has_room(fold) || begins_round(fold, call))) ||
         (writes && !may_take_write(fold, *number)))
         return false;
@@ -141,6 +143,7 @@ bool iot_fold_add(struct iot_fold *fold, const struct iot_call_lines *call,
     sum->total.placed = small.placed;
     fold->calls++;
     fold->writes += writes;
+    fold->next_turn = writes ? sum->turn + 1 : fold->next_turn;
     return true;
 }
 
@@ -203,6 +206,6 @@ void iot_fold_end(struct iot_fold *fold, double rate, const struct iot_fold_sink
     }
     if (!fold->mixed && iot_fold_pays(fold))
         fold->spares = SPARES;
-    fold->calls = fold->writes = fold->count = fold->text_used = fold->turns = 0;
+    fold->calls = fold->writes = fold->count = fold->text_used = fold->turns = fold->next_turn = 0;
     fold->mixed = false;
 }

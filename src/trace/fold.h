@@ -43,6 +43,7 @@ struct iot_fold_sum {
     struct iot_small_call total;
     uint32_t turn; /* its place among the sums of writes */
     uint16_t indexed_at;
+    bool writes;
 };
 
 /* What precedes `sums` starts as 0. */
@@ -52,6 +53,7 @@ struct iot_fold {
     size_t count;
     size_t text_used;
     uint32_t turns;  /* how many of the sums are of writes */
+    uint32_t next_turn;
     bool mixed;      /* the writes did not take turns */
     unsigned spares; /* how many folds may still end early, to keep the order of writes */
     uint16_t index[2 * IOT_FOLD_SUMS];

@@ -1,11 +1,11 @@
 /* Putting a thread's records together as calls, and choosing which of those keep their lines. */
 #include "trace/runs.h"
 
+#include <endian.h>
 #include <stddef.h>
 
 #include "core/heap.h"
 #include "trace/fold.h"
-#include "trace/naming.h"
 
 enum {
     SMALL_BYTES = 64 * 1024,
@@ -21,6 +21,7 @@ struct iot_runs {
     struct iot_queue *queue;
     iot_records_fn *put;
     double rate;
+    uint64_t small_ticks, longest_gap;
 
     struct iot_call_lines call; /* the latest */
     unsigned kept;              /* a bit for each of its slots that has not been handed on */
@@ -112,12 +113,13 @@ static uint64_t start_of_kept(const struct iot_runs *runs)
     return runs->call.lines[__builtin_ctz(runs->kept)]->ticks;
 }
 
-static void drop_call(struct iot_runs *runs)
+IOT_INLINE void drop_call(struct iot_runs *runs)
 {
     if (is_kept(runs, IOT_SLOT_RETURN))
         runs->left = runs->call.lines[IOT_SLOT_RETURN]->ticks;
     if (runs->kept != 1U << IOT_SLOT_REASON)
         runs->follows_call = is_kept(runs, IOT_SLOT_RETURN);
+#pragma GCC unroll 9
     for (enum iot_slot slot = 0; slot < IOT_SLOTS; slot++)
         if (!lasts(slot)) {
             runs->call.lines[slot] = NULL;
@@ -169,8 +171,8 @@ static bool measure(const struct iot_runs *runs, struct iot_small_call *small)
     *small = (struct iot_small_call){sized && sized->count ? sized->numbers[0] : 0,
                                      iot_excess(lines[IOT_SLOT_RETURN]->ticks, start),
                                      iot_excess(start, runs->left), !runs->in_dump};
-    return small->bytes < SMALL_BYTES && (double)small->time * runs->rate < SMALL_NS &&
-           (double)small->before * runs->rate < LONGEST_GAP_NS;
+    return small->bytes < SMALL_BYTES && small->time < runs->small_ticks &&
+           small->before < runs->longest_gap;
 }
 
 static void settle_call(struct iot_runs *runs)
@@ -229,12 +231,22 @@ static enum iot_slot slot_of(enum iot_line line, bool in_dump)
     }
 }
 
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash * UINT64_C(0x9e3779b97f4a7c15) ^ word) * UINT64_C(0xd6e8feb86659fd93);
+    return hash ^ hash >> 32;
+}
+
+/* By whole words, which a record is padded to. */
 static uint64_t hash_of(const struct iot_record *record, enum iot_slot slot)
 {
-    struct iot_words words = iot_record_text(record);
     uint64_t number = slot <= IOT_SLOT_STEP && record->count ? record->numbers[0] : 0;
-    return iot_text_hash(words.text, words.length) +
-           (number << 16 | record->index << 8 | record->line) * UINT64_C(0xd6e8feb86659fd93);
+    uint64_t hash = mix(number << 16 | record->index << 8 | record->line, record->length);
+    const uint64_t *word = record->numbers + record->count;
+    size_t left = record->length;
+    for (; left >= sizeof *word; left -= sizeof *word)
+        hash = mix(hash, *word++);
+    return left ? mix(hash, le64toh(*word) << 8 * (sizeof *word - left)) : hash;
 }
 
 static void keep(struct iot_runs *runs, const struct iot_record *record, enum iot_slot slot)
@@ -242,18 +254,30 @@ static void keep(struct iot_runs *runs, const struct iot_record *record, enum io
     if (runs->kept >> slot)
         settle_call(runs);
     struct iot_call_lines *call = &runs->call;
-    uint64_t hash = hash_of(record, slot);
-    runs->new_round |= slot == IOT_SLOT_ROUND && call->lines[slot] && call->hashes[slot] != hash;
+    runs->kept |= 1U << slot;
+    if (slot != IOT_SLOT_RETURN && slot != IOT_SLOT_MOVED) {
+        uint64_t hash = hash_of(record, slot);
+        runs->new_round |= slot == IOT_SLOT_ROUND && call->lines[slot] && call->hashes[slot] != hash;
+        call->hashes[slot] = hash;
+    }
+    call->lines[slot] = record;
     for (enum iot_slot later = is_about_file(record) ? IOT_SLOT_SUBJECT : slot + 1;
          (lasts(slot) || is_about_file(record)) && later <= IOT_SLOT_SUBJECT; later++) {
         call->lines[later] = NULL;
         call->hashes[later] = 0;
         runs->kept &= ~(1U << later);
     }
-    call->lines[slot] =
-        memcpy(runs->copies[slot], record, iot_record_size(record->count, record->length));
-    call->hashes[slot] = hash;
-    runs->kept |= 1U << slot;
+}
+
+/* The queue is about to reuse the block that they lie in. */
+static void copy_lines(struct iot_runs *runs)
+{
+    for (enum iot_slot slot = 0; slot < IOT_SLOTS; slot++) {
+        const struct iot_record *line = runs->call.lines[slot];
+        if (line)
+            runs->call.lines[slot] =
+                memmove(runs->copies[slot], line, iot_record_size(line->count, line->length));
+    }
 }
 
 static void pass(struct iot_runs *runs, const struct iot_record *record)
@@ -286,6 +310,8 @@ void iot_runs_take(struct iot_queue *queue, const char *data, size_t size, iot_r
     runs->queue = queue;
     runs->put = put;
     runs->rate = iot_clock_rate();
+    runs->small_ticks = (uint64_t)(SMALL_NS / runs->rate);
+    runs->longest_gap = (uint64_t)(LONGEST_GAP_NS / runs->rate);
     for (const char *at = data; at < data + size;) {
         const struct iot_record *record = (const struct iot_record *)at;
         at += iot_record_size(record->count, record->length);
@@ -295,6 +321,7 @@ void iot_runs_take(struct iot_queue *queue, const char *data, size_t size, iot_r
         else
             keep(runs, record, slot);
     }
+    copy_lines(runs);
     send_output(runs);
 }
 
