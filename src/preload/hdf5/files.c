@@ -2,7 +2,7 @@
  * of whatever type, or when HDF5 shuts down. */
 #include "preload/bind/core.h"
 #include "preload/first_file.h"
-#include "preload/hdf5/call.h"
+#include "preload/hdf5/spaces.h"
 #include "preload/hdf5_signals.h"
 
 IOT_THREAD_LOCAL struct iot_hdf5_listener *iot_hdf5_listener;
@@ -224,6 +224,7 @@ static void forget_library(struct iot_h5_call *call, hid_t result)
     }
     iotimes_io_unbind_all(call->h5->library, NULL);
     iot_h5_events_forget(call->h5);
+    iot_h5_spaces_forget();
     shutting_down = false;
 }
 

@@ -26,6 +26,17 @@ CALL(int, H5Rdestroy, (out), reference_destroy(&call))
 CALL(int, H5close, (), shut_down(&call))
 CALL(int, H5Eget_auto2, (id, out, data), exit_sign(&call, data))
 
+CALL(hid_t, H5Screate_simple, (rank, sizes, limits), space_create(&call, rank, sizes))
+CALL(int, H5Sselect_hyperslab, (space, choice, start, stride, sizes, block), space_change(space))
+CALL(int, H5Sselect_elements, (space, choice, size, start), space_change(space))
+CALL(int, H5Sselect_all, (space), space_change(space))
+CALL(int, H5Sselect_none, (space), space_change(space))
+CALL(int, H5Sselect_copy, (space, id), space_change(space))
+CALL(int, H5Smodify_select, (space, choice, id), space_change(space))
+CALL(int, H5Sset_extent_simple, (space, rank, sizes, limits), space_change(space))
+CALL(int, H5Sset_extent_none, (space), space_change(space))
+CALL(int, H5Sextent_copy, (space, id), space_change(space))
+
 CALL(hid_t, H5Dcreate1, (id, name, type, space, creation),
      dataset_create(&call, id, name, type, space, creation))
 BOTH(hid_t, H5Dcreate2, H5Dcreate_async, (id, name, type, space, list, creation, access),

@@ -1,11 +1,10 @@
 /* Reads, writes and copies, and their bytes. */
 #include "preload/hdf5/sizes.h"
+#include "preload/hdf5/spaces.h"
 #include "preload/hdf5_signals.h"
 
 /* What may stand in place of a dataspace. */
 enum { ALL = 0, BLOCK = 1, FROM_LIST = 2 };
-
-#define UNKNOWN UINT64_MAX
 
 /* Both spaces select equally many elements. */
 IOT_INLINE uint64_t count_points(const struct iot_h5_call *call, struct iot_item *dataset,
@@ -17,11 +16,8 @@ IOT_INLINE uint64_t count_points(const struct iot_h5_call *call, struct iot_item
     if (IOT_UNLIKELY(!IOT_GET(shape->element) || (whole && !iot_h5_knows_extent(dataset))))
         iot_h5_complete(call, dataset, one->id, whole);
     if (whole)
-        return IOT_GET(shape->as_of) ? IOT_GET(shape->points) : UNKNOWN;
-    if (space <= FROM_LIST || iot_h5_id_type(call->h5, space) != IOT_ID_SPACE)
-        return UNKNOWN;
-    int64_t points = IOT_H5(call->h5, H5Sget_select_npoints)(space);
-    return points >= 0 ? (uint64_t)points : UNKNOWN;
+        return IOT_GET(shape->as_of) ? IOT_GET(shape->points) : IOT_H5_UNKNOWN;
+    return space > FROM_LIST ? iot_h5_selected(call->h5, space) : IOT_H5_UNKNOWN;
 }
 
 /* Where the dataset's own type is not known, the memory type stands in. */
@@ -38,7 +34,7 @@ IOT_INLINE uint64_t fixed_bytes(const struct iot_h5_call *call, const struct iot
                                 const struct iot_h5_transfer *one, uint64_t points)
 {
     uint64_t element = IOT_GET(iot_h5_object(dataset)->shape.element);
-    if (points == UNKNOWN)
+    if (points == IOT_H5_UNKNOWN)
         return 0;
     return points * (element ? element : guess_element(call->h5, dataset, one->type));
 }
@@ -73,7 +69,7 @@ IOT_INLINE uint64_t settle(struct iot_h5_call *call, struct iot_item *dataset,
                            const struct iot_h5_transfer *one, uint64_t points, uint64_t bytes)
 {
     const struct iot_h5_shape *shape = &iot_h5_object(dataset)->shape;
-    if (IOT_UNLIKELY(points == UNKNOWN)) {
+    if (IOT_UNLIKELY(points == IOT_H5_UNKNOWN)) {
         if (call->events && one->file_space == ALL)
             iot_h5_defer_unsized(call, one->id);
         else

@@ -1,16 +1,16 @@
 /* Turns the table into wrappers. All have the same body. */
 #include <errno.h>
 
-#include "preload/hdf5/call.h"
+#include "preload/hdf5/spaces.h"
 
 /* The parameters' types. */
 typedef hid_t id_is, to_is, type_is, space_is, file_space_is, list_is, creation_is, access_is;
 typedef const hid_t *ids_is, *types_is, *spaces_is, *file_spaces_is;
 typedef const char *name_is, *to_name_is, *key_is;
-typedef int choice_is, order_is;
+typedef int choice_is, order_is, rank_is;
 typedef unsigned flags_is;
 typedef uint64_t number_is, *bytes_is;
-typedef const uint64_t *sizes_is;
+typedef const uint64_t *sizes_is, *limits_is, *start_is, *stride_is, *block_is;
 typedef size_t size_is, *count_is;
 typedef void *data_is, *out_is, **buffers_is;
 typedef iot_h5_visit_fn *visit_is;
