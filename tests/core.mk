@@ -3,7 +3,8 @@ core_shell_tests = \
 	tests/integration/trace.sh tests/integration/regions.sh tests/integration/steps.sh \
 	tests/integration/documents.sh tests/integration/nvtx.sh tests/integration/info.sh \
 	tests/integration/ranks.sh tests/integration/summary.sh tests/integration/manual.sh \
-	tests/integration/layers.sh tests/integration/rounds.sh tests/integration/folds.sh
+	tests/integration/layers.sh tests/integration/rounds.sh tests/integration/folds.sh \
+	tests/integration/bursts.sh
 TESTS += $(core_shell_tests)
 EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/columns.awk \
     tests/integration/small-calls.awk
@@ -29,6 +30,9 @@ tests_unit_steady_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_steady_LDADD = $(TAP_LIBS) libiotimes.la
 tests_unit_threads_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_threads_LDADD = $(TAP_LIBS) libiotimes.la
+
+check_PROGRAMS += tests/integration/bursts
+tests_integration_bursts_LDADD = libiot-core.la
 
 check_LTLIBRARIES += tests/integration/libdrive.la
 tests_integration_libdrive_la_SOURCES = tests/integration/drive.c tests/integration/drive-io.c \

@@ -82,7 +82,7 @@ static bool has_room(const struct iot_fold *fold)
 }
 
 IOT_OUTLINE void add_sum(struct iot_fold *fold, const struct iot_call_lines *call, uint64_t key,
-                    uint16_t *number)
+                         uint16_t *number)
 {
     struct iot_fold_sum *sum = &fold->sums[fold->count];
     *sum = (struct iot_fold_sum){
@@ -113,7 +113,8 @@ bool iot_fold_pays(const struct iot_fold *fold)
  * write out of turn is what that looks for, so it begins a new fold, unless that happens often. */
 static bool may_take_write(struct iot_fold *fold, uint16_t number)
 {
-    if (fold->mixed || (number ? fold->sums[number - 1].turn == (fold->next_turn == fold->turns ? 0 : fold->next_turn)
+    if (fold->mixed || (number ? fold->sums[number - 1].turn ==
+                                     (fold->next_turn == fold->turns ? 0 : fold->next_turn)
                                : fold->writes == fold->turns))
         return true;
     if (iot_fold_pays(fold))
@@ -125,11 +126,12 @@ static bool may_take_write(struct iot_fold *fold, uint16_t number)
 }
 
 bool iot_fold_add(struct iot_fold *fold, const struct iot_call_lines *call,
-                  struct iot_small_call small)
+                  const struct iot_small_call *small)
 {
-    uint64_t key = key_of(call, small.bytes);
+    uint64_t key = key_of(call, small->bytes);
     uint16_t *number = index_of(fold, key);
-    bool writes = *number ? fold->sums[*number - 1].writes : sum_line(call) == IOT_LINE_FOLDED_FLUSH;
+    bool writes =
+        *number ? fold->sums[*number - 1].writes : sum_line(call) == IOT_LINE_FOLDED_FLUSH;
     if ((!*number && (!has_room(fold) || begins_round(fold, call))) ||
         (writes && !may_take_write(fold, *number)))
         return false;
@@ -137,10 +139,10 @@ bool iot_fold_add(struct iot_fold *fold, const struct iot_call_lines *call,
         add_sum(fold, call, key, number);
     struct iot_fold_sum *sum = &fold->sums[*number - 1];
     sum->calls++;
-    sum->total.bytes += small.bytes;
-    sum->total.time += small.time;
-    sum->total.before += small.before;
-    sum->total.placed = small.placed;
+    sum->total.bytes += small->bytes;
+    sum->total.time += small->time;
+    sum->total.before += small->before;
+    sum->total.placed = small->placed;
     fold->calls++;
     fold->writes += writes;
     fold->next_turn = writes ? sum->turn + 1 : fold->next_turn;

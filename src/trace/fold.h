@@ -52,7 +52,7 @@ struct iot_fold {
     uint64_t writes;
     size_t count;
     size_t text_used;
-    uint32_t turns;  /* how many of the sums are of writes */
+    uint32_t turns; /* how many of the sums are of writes */
     uint32_t next_turn;
     bool mixed;      /* the writes did not take turns */
     unsigned spares; /* how many folds may still end early, to keep the order of writes */
@@ -63,7 +63,7 @@ struct iot_fold {
 
 /* False if the fold has to end first. An empty one takes any call. */
 bool iot_fold_add(struct iot_fold *fold, const struct iot_call_lines *call,
-                  struct iot_small_call small);
+                  const struct iot_small_call *small);
 
 /* Whether its lines are far fewer than the calls'. */
 bool iot_fold_pays(const struct iot_fold *fold);

@@ -184,7 +184,7 @@ static void settle_call(struct iot_runs *runs)
         runs->length++;
         release(runs);
     } else {
-        while (!iot_fold_add(&runs->fold, &runs->call, small))
+        while (!iot_fold_add(&runs->fold, &runs->call, &small))
             end_fold(runs);
         drop_call(runs);
     }
@@ -257,7 +257,8 @@ static void keep(struct iot_runs *runs, const struct iot_record *record, enum io
     runs->kept |= 1U << slot;
     if (slot != IOT_SLOT_RETURN && slot != IOT_SLOT_MOVED) {
         uint64_t hash = hash_of(record, slot);
-        runs->new_round |= slot == IOT_SLOT_ROUND && call->lines[slot] && call->hashes[slot] != hash;
+        runs->new_round |=
+            slot == IOT_SLOT_ROUND && call->lines[slot] && call->hashes[slot] != hash;
         call->hashes[slot] = hash;
     }
     call->lines[slot] = record;

@@ -14,7 +14,7 @@
 #include "measure.h"
 
 /* Where a process lies in memory moves its figure, so there are several of each. */
-enum { MOST = 8, PROCESSES = 7, BURSTS = 41, RUNS = 21 };
+enum { MOST = 8, PROCESSES = 7, BURSTS = 21, RUNS = 11 };
 
 static double figures[MOST][PROCESSES * BURSTS];
 

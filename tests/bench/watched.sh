@@ -97,11 +97,13 @@ program() {
 }
 
 heading "percent of processor time added"
-cp "$IOT_SRC/tests/files/melt.lmp" "$IOT_SRC/tests/files/plasma.warpx" .
-have "$IOT_LAMMPS" && program "LAMMPS, text dumps" 1 "$IOT_LAMMPS -in ../melt.lmp -var mode text"
-have "$IOT_WARPX" && program "WarpX, plotfiles and checkpoints" 1 "$IOT_WARPX ../plasma.warpx"
+sed 's/^run 20/run 1000/; s/ 5 melt/ 100 melt/' "$IOT_SRC/tests/files/melt.lmp" >melt.lmp
+sed 's/^max_step.*/max_step = 200/; s/^plot.intervals.*/plot.intervals = 20/' \
+    "$IOT_SRC/tests/files/plasma.warpx" >plasma.warpx
+have "$IOT_LAMMPS" && program "LAMMPS, 1,000 steps and 10 text dumps" 1 "$IOT_LAMMPS -in ../melt.lmp -var mode text"
+have "$IOT_WARPX" && program "WarpX, 200 steps, 11 plots and 2 checkpoints" 1 "$IOT_WARPX ../plasma.warpx"
 python=${IOT_H5PY_PYTHONS##* }
 if "$python" -c 'import numpy, h5py' 2>/dev/null; then
-    row "Python imports numpy and h5py" 5 process "$python -c 'import numpy, h5py'"
+    row "Python imports numpy and h5py" 5 process "$python -c 'import numpy, h5py' 2>/dev/null"
 fi
 exit $missed

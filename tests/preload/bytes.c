@@ -40,6 +40,61 @@ static void sizes(void)
     write_all(H5Dopen2(file, "narrowed", H5P_DEFAULT));
 }
 
+#if !H5_VERSION_GE(1, 10, 7)
+#define H5Smodify_select(space, op, other)                                                         \
+    ((void)(other), H5Sselect_hyperslab(space, op, (hsize_t[]){90}, NULL, (hsize_t[]){7}, NULL))
+#define H5Sselect_copy(space, other) H5Smodify_select(space, H5S_SELECT_SET, other)
+#endif
+
+/* One dataspace is written with after each call that can change it. */
+static void selections(void)
+{
+    hid_t file = create_file("a.h5");
+    hid_t space = H5Screate_simple(1, (hsize_t[]){LENGTH}, NULL);
+    hid_t other = H5Screate_simple(1, (hsize_t[]){LENGTH}, NULL);
+    H5Sselect_hyperslab(other, H5S_SELECT_SET, (hsize_t[]){90}, NULL, (hsize_t[]){7}, NULL);
+    hid_t small = H5Screate_simple(1, (hsize_t[]){11}, NULL);
+    for (char name[] = "a"; *name <= 'j'; ++*name) {
+        switch (*name) {
+        case 'b':
+            H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){0}, NULL, (hsize_t[]){3}, NULL);
+            break;
+        case 'c':
+            H5Smodify_select(space, H5S_SELECT_OR, other);
+            break;
+        case 'd':
+            H5Sselect_elements(space, H5S_SELECT_SET, 2, (hsize_t[]){3, 7});
+            break;
+        case 'e':
+            H5Sselect_copy(space, other);
+            break;
+        case 'f':
+            H5Sselect_none(space);
+            break;
+        case 'g':
+            H5Sselect_all(space);
+            break;
+        case 'h':
+            H5Sset_extent_simple(space, 1, (hsize_t[]){5}, NULL);
+            break;
+        case 'i':
+            H5Sextent_copy(space, small);
+            break;
+        case 'j':
+            H5close();
+            file = H5Fopen("a.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+            for (hid_t old = space; (space = H5Screate(H5S_SCALAR)) < old;)
+                H5Sclose(space);
+            break;
+        default:
+            break;
+        }
+        hid_t dataset =
+            H5Dcreate2(file, name, H5T_NATIVE_CHAR, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+        H5Dwrite(dataset, H5T_NATIVE_CHAR, space, space, H5P_DEFAULT, values);
+    }
+}
+
 static void moves(void)
 {
     hid_t file = create_file("a.h5");
@@ -207,14 +262,10 @@ static void virtual_dataset(void)
 
 int main(int argc, char **argv)
 {
-    static const struct act acts[] = {{"sizes", sizes},
-                                      {"moves", moves},
-                                      {"ways", ways},
-                                      {"variable", variable},
-                                      {"copies", copies},
-                                      {"chunks", chunks},
-                                      {"failures", failures},
-                                      {"virtual", virtual_dataset},
-                                      {NULL, NULL}};
+    static const struct act acts[] = {
+        {"sizes", sizes},   {"selections", selections}, {"moves", moves},
+        {"ways", ways},     {"variable", variable},     {"copies", copies},
+        {"chunks", chunks}, {"failures", failures},     {"virtual", virtual_dataset},
+        {NULL, NULL}};
     return perform(acts, argc, argv);
 }

@@ -15,6 +15,10 @@ check() {
 /part 80
 /points 24"
 
+    traced "$1" selections
+    is "$2: a dataspace that is used again has the size of its latest selection" "$(told) $(moved flush | xargs)" \
+        "0 /a 100 /b 3 /c 10 /d 2 /e 7 /g 100 /h 5 /i 11 /j 1"
+
     traced "$1" moves
     is "$2: open objects follow a group that moves, and no others do" "$(told) $(moved flush | xargs)" \
         "0 /draft/inside 24 /drafts 16 /final/inside 8 /final/new 800"

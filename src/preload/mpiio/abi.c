@@ -95,9 +95,9 @@ bool iot_mpi_type_is_sound(uintptr_t type)
 
 uint64_t iot_mpi_type_bytes(struct iot_caller *caller, uintptr_t type, int64_t count)
 {
-    if (count > 0 &&
-        (iot_mpi_abi.handles.size == sizeof(int) ? (uint32_t)type : type) == iot_mpi_abi.byte)
-        return (uint64_t)count;
+    /* The handle of one of MPICH's own types holds its size. */
+    if (count > 0 && iot_mpi_abi.no_type == mpich.no_type && (uint32_t)type >> 16 == 0x4c00)
+        return (uint64_t)count * (type >> 8 & 0xff);
     int64_t size = 0;
     int64_t bytes = 0;
     if (count <= 0 || IOT_MPI_ASK(caller, PMPI_Type_size_x, uintptr_t, int64_t *)(type, &size) ||

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-enum { CALLS = 1000, ELEMENTS = 8, SIZE = ELEMENTS * sizeof(double) };
+enum { CALLS = 4000, ELEMENTS = 8, SIZE = ELEMENTS * sizeof(double) };
 
 struct work {
     const char *name;
