@@ -22,7 +22,7 @@ libiot_core_la_SOURCES = \
 	src/core/facts.c src/core/facts.h \
 	src/core/heap.c src/core/heap.h \
 	src/core/kinds.c src/core/kinds.h \
-	src/core/latch.c src/core/latch.h \
+	src/core/latch.c src/core/latch.h src/core/life.c \
 	src/core/mode.c src/core/mode.h \
 	src/core/mount.c src/core/mount.h \
 	src/core/name.c src/core/names.c src/core/names.h \
@@ -44,12 +44,12 @@ libiot_core_la_SOURCES = \
 	src/trace/calls.c src/trace/calls.h src/trace/claims.c src/trace/claims.h \
 	src/trace/filesets.c src/trace/filesets.h \
 	src/trace/plain.c src/trace/repeat.c src/trace/repeat.h \
-	src/trace/series.c src/trace/series.h src/trace/waking.c src/trace/waking.h \
+	src/trace/deeds.c src/trace/series.h src/trace/waking.c src/trace/waking.h \
 	src/trace/fold.c src/trace/fold.h \
 	src/trace/runs.c src/trace/runs.h \
 	src/trace/inside.c src/trace/inside.h \
-	src/trace/io.c src/trace/io.h \
-	src/trace/items.c src/trace/items.h \
+	src/trace/enter.c src/trace/io.h \
+	src/trace/item.h src/trace/items.c src/trace/items.h \
 	src/trace/naming.c src/trace/naming.h src/trace/numbers.c \
 	src/trace/rhythm.c src/trace/rhythm.h \
 	src/trace/rounds.c src/trace/rounds.h \
@@ -58,7 +58,7 @@ libiot_core_la_SOURCES = \
 	src/trace/phase.c src/trace/phase.h \
 	src/trace/record.c src/trace/record.h \
 	src/profile/loops.c src/profile/mpi_stats.c src/profile/regions.c src/profile/read.c \
-	src/profile/steps.c src/profile/steps.h \
+	src/profile/ranges.c src/profile/steps.c src/profile/steps.h \
 	src/profile/snapshot.c src/profile/totals.c src/profile/totals.h \
 	src/profile/print.c src/profile/region_table.c src/profile/table.c src/profile/table.h \
 	src/summary/folding.c src/summary/folding.h \

@@ -153,7 +153,7 @@ bool iot_parse_folder(const struct iot_setting *setting, const char *value, void
 {
     (void)setting;
     size_t size = strlen(value) + 1;
-    if (size > sizeof iot_settings.output)
+    if (size > IOT_FOLDER_SIZE)
         return false;
     memcpy(field, value, size);
     return true;

@@ -5,8 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include <iotimes.h>
-
 #include "core/nvtx.h"
 #include "core/warn.h"
 
@@ -189,25 +187,4 @@ void iot_ranges_end_all(struct iot_thread *thread)
 {
     if (stack_of(thread))
         pop_to(stack_of(thread), 0);
-}
-
-int iotimes_range_begin(const char *name)
-{
-    struct iot_thread *thread = iot_thread_enter();
-    if (thread && !name) {
-        iot_name_missing(__func__);
-        return -1;
-    }
-    if (thread && thread->mode & IOT_MODE_NVTX)
-        iot_ranges_begin(thread, IOT_RANGE_PLAIN, NULL, "", name);
-    return 0;
-}
-
-int iotimes_range_end(void)
-{
-    if (iot_self && iot_self->mode & IOT_MODE_NVTX)
-        iot_ranges_end(iot_self, IOT_RANGE_PLAIN, NULL);
-    else
-        iot_mode_rest(IOTIMES_RANGES_);
-    return 0;
 }

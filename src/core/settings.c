@@ -6,7 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/parse.h"
 #include "core/warn.h"
 
 #define FIELD(member) offsetof(struct iot_settings, member)
@@ -128,6 +127,8 @@ void iot_settings_load(void)
 {
     iot_text_free(&pending_complaints);
     iot_settings_parse(&iot_settings, environ, &pending_complaints);
+    if (!*iot_warn_folder())
+        iot_warn_set_folder(iot_settings.output);
 }
 
 void iot_settings_complain(void)

@@ -2,30 +2,8 @@
 #ifndef IOT_SETTINGS_H
 #define IOT_SETTINGS_H
 
-#include "core/base.h"
+#include "core/parse.h"
 #include "core/text.h"
-
-enum iot_rank_rule {
-    IOT_RANKS_FIRST,
-    IOT_RANKS_SPREAD,
-    IOT_RANKS_NODE,
-    IOT_RANKS_SLOWEST,
-    IOT_RANKS_NONE,
-    IOT_RANKS_LIST
-};
-
-enum { IOT_RANK_RANGES = 256, IOT_RUN_ID_SIZE = 128 };
-
-#define IOT_RUN_ID_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._+-=@"
-
-/* Plain data, so that rank 0 can send it to the others. */
-struct iot_rank_choice {
-    int rule;
-    int range_count;
-    struct {
-        int first, last;
-    } ranges[IOT_RANK_RANGES];
-};
 
 enum iot_precision { IOT_PRECISION_MS, IOT_PRECISION_US, IOT_PRECISION_NS };
 enum iot_timestamp { IOT_TIMESTAMP_UNIX, IOT_TIMESTAMP_ISO };
@@ -34,7 +12,7 @@ enum iot_log { IOT_LOG_NONE, IOT_LOG_METADATA, IOT_LOG_TOTALS, IOT_LOG_STEPS };
 enum iot_print { IOT_PRINT_OFF, IOT_PRINT_STDOUT, IOT_PRINT_STDERR };
 
 struct iot_settings {
-    char output[4096];
+    char output[IOT_FOLDER_SIZE];
     char run_id[IOT_RUN_ID_SIZE];
     struct iot_rank_choice ranks;
     int max_files; /* INT_MAX for no cap */
@@ -52,16 +30,6 @@ struct iot_settings {
     int gpu;
     int gpu_sync;
     int apis; /* a bit for each iot_api */
-};
-
-struct iot_setting {
-    const char *name;
-    const char *fallback; /* the default, as a user would write it; NULL when there is none */
-    /* Stores the value and returns true, or returns false and stores nothing. */
-    bool (*parse)(const struct iot_setting *setting, const char *value, void *field);
-    size_t offset;
-    const char *accepted; /* for a choice, its words in the enum's order, split by ", " */
-    const char *help;
 };
 
 /* Ends with a row whose name is NULL. */

@@ -203,6 +203,10 @@ extern IOT_HIDDEN IOT_THREAD_LOCAL struct iot_thread *iot_self;
 /* Every thread that has recorded, newest first. None is ever freed. */
 struct iot_thread *iot_threads(void);
 
+/* For core/life.c, which makes the threads. */
+extern IOT_HIDDEN struct iot_thread *_Atomic iot_newest_thread;
+struct iot_row *iot_thread_spare_row(struct iot_thread *thread);
+
 /* Starts the library and the calling thread's state as needed, and brings that up to date with the
  * mode. NULL without memory. Keeps errno. */
 IOT_COLD struct iot_thread *iot_thread_attach(void);

@@ -10,13 +10,12 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/settings.h"
 #include "core/signals.h"
 
 enum { SLICE_MS = 50, SLICES = 20 };
 
 static atomic_int own_rank = -1;
-static const char *_Atomic folder = iot_settings.output;
+static const char *_Atomic folder = "";
 
 void iot_warn_set_rank(int rank)
 {

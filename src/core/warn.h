@@ -9,8 +9,7 @@
 /* From now on, warnings say which rank they come from. */
 void iot_warn_set_rank(int rank);
 
-/* The output folder, for warnings to name. `path` must stay. Until then it is the setting's value.
- */
+/* The output folder, for warnings to name. `path` must stay. */
 void iot_warn_set_folder(const char *path);
 const char *iot_warn_folder(void);
 

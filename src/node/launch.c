@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/parse.h"
 #include "core/proc.h"
+#include "core/settings.h"
 
 /* In order of authority: an MPI launcher started inside a Slurm job inherits Slurm's variables. */
 static const struct launcher {

@@ -4,6 +4,7 @@
 #include "openpmd/grid.h"
 #include "openpmd/iteration.h"
 #include "openpmd/record.h"
+#include "openpmd/series.h"
 
 struct field {
     struct iot_record record;

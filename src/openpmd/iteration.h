@@ -2,7 +2,7 @@
 #ifndef IOT_OPENPMD_ITERATION_H
 #define IOT_OPENPMD_ITERATION_H
 
-#include "openpmd/series.h"
+#include "openpmd/state.h"
 
 /* Checks and settles the arguments, and creates the file. Collective, and agrees. */
 void iot_iteration_open(iotimes_openpmd *series, const struct iotimes_openpmd_iteration *given);

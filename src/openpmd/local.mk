@@ -19,7 +19,7 @@ libiotimes_openpmd_la_SOURCES = \
     src/openpmd/recovery.c src/openpmd/recovery.h \
     src/openpmd/replace.c src/openpmd/replace.h \
     src/openpmd/roll.c src/openpmd/roll.h \
-    src/openpmd/series.c src/openpmd/series.h \
+    src/openpmd/series.c src/openpmd/series.h src/openpmd/state.h \
     src/openpmd/species.c src/openpmd/species.h src/openpmd/species_check.c \
     src/openpmd/team.c src/openpmd/team.h \
     src/openpmd/watchdog.c src/openpmd/watchdog.h

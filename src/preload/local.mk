@@ -37,7 +37,7 @@ libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 	src/preload/hdf5/items.c src/preload/hdf5/items.h \
 	src/preload/hdf5/library.c src/preload/hdf5/library.h src/preload/hdf5/links.c \
 	src/preload/hdf5/objects.c src/preload/hdf5/sizes.c src/preload/hdf5/sizes.h \
-	src/preload/hdf5/spaces.c src/preload/hdf5/spaces.h \
+	src/preload/hdf5/open_files.c src/preload/hdf5/spaces.c src/preload/hdf5/spaces.h \
 	src/preload/hdf5/table.h src/preload/hdf5/transfers.c \
 	src/preload/hdf5/variable.c src/preload/hdf5/variable.h src/preload/hdf5/wrappers.c \
 	src/preload/mpirun.c src/preload/openpmd_path.c src/preload/openpmd_path.h \

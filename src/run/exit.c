@@ -4,6 +4,7 @@
 
 #include "core/signals.h"
 #include "core/usage.h"
+#include "gpu/gpu.h"
 #include "node/member.h"
 #include "run/run.h"
 #include "summary/position.h"
@@ -102,4 +103,13 @@ void iotimes_module_exit(bool at_once)
         iot_run_finish(false, now, ending_at_exit(at_once));
     }
     iot_latch_drop(&iot_run_lock);
+}
+
+/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
+__attribute__((destructor(101))) static void finish_at_exit(void)
+{
+    if (!iot_hooks.has_own_run)
+        iotimes_module_exit(false);
+    else if (iot_run.state == IOT_RUN_RUNNING && !iot_mode_in_child())
+        iot_gpu_collect(true);
 }

@@ -5,6 +5,7 @@
 #include "node/member.h"
 #include "run/run.h"
 #include "run/watchdog.h"
+#include "trace/items.h"
 #include "trace/phase.h"
 #include "trace/rounds.h"
 #include "trace/waking.h"
@@ -47,7 +48,7 @@ static void start_child(void)
     iotimes_init();
 }
 
-void iot_run_follow_forks(void)
+__attribute__((constructor(101))) static void follow_forks(void)
 {
     iot_hooks.forked = note_fork;
     iot_hooks.records = start_child;

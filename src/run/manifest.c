@@ -11,7 +11,7 @@
 #include "core/clock.h"
 #include "core/facts.h"
 #include "core/mount.h"
-#include "core/parse.h"
+#include "core/settings.h"
 #include "core/sort.h"
 #include "core/spawn.h"
 #include "core/worker.h"

@@ -412,18 +412,3 @@ void iot_run_matters(bool surely)
     if (!IOT_GET(iot_run_lock))
         locked(matter_step, &surely);
 }
-
-/* These two are here so that a static link which has the run has them too. */
-__attribute__((constructor(101))) static void begin_process(void)
-{
-    iot_run_follow_forks();
-}
-
-/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
-__attribute__((destructor(101))) static void finish_at_exit(void)
-{
-    if (!iot_hooks.has_own_run)
-        iotimes_module_exit(false);
-    else if (iot_run.state == IOT_RUN_RUNNING && !iot_mode_in_child())
-        iot_gpu_collect(true);
-}

@@ -45,6 +45,4 @@ void iot_run_leave_idle(void);
 /* See iot_hooks. */
 void iot_run_matters(bool surely);
 
-void iot_run_follow_forks(void);
-
 #endif

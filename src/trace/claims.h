@@ -2,7 +2,7 @@
 #ifndef IOT_CLAIMS_H
 #define IOT_CLAIMS_H
 
-#include "trace/items.h"
+#include "trace/item.h"
 
 /* The set of the claimed folder that has the path, or NULL; always that on the process's first
  * thread. A `queue` that is not NULL starts as NULL, and gets the claim's, held. */

@@ -1,7 +1,7 @@
 /* Names, bytes and failures of the watched calls in a dump of the program's. */
 #include "trace/inside.h"
 
-#include "trace/items.h"
+#include "trace/item.h"
 #include "trace/phase.h"
 #include "trace/telling.h"
 

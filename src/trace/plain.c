@@ -6,6 +6,7 @@
 #include "core/settings.h"
 #include "core/spawn.h"
 #include "trace/claims.h"
+#include "trace/items.h"
 #include "trace/repeat.h"
 #include "trace/waking.h"
 

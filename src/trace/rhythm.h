@@ -4,7 +4,7 @@
 #define IOT_RHYTHM_H
 
 #include "core/dumps.h"
-#include "trace/items.h"
+#include "trace/item.h"
 
 enum iot_verdict {
     IOT_GOES_ON,

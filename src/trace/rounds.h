@@ -5,7 +5,7 @@
 #define IOT_ROUNDS_H
 
 #include "core/dumps.h"
-#include "trace/items.h"
+#include "trace/item.h"
 
 /* Gives a new file, which has its numbers and its set, that set's series of rounds. */
 void iot_rounds_adopt(struct iot_item *file);

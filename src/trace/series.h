@@ -3,7 +3,6 @@
 #define IOT_SERIES_H
 
 #include "trace/rhythm.h"
-#include "trace/rounds.h"
 
 /* It is never freed. It is under its set's latch. */
 struct iot_series {

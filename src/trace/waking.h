@@ -6,7 +6,7 @@
 #define IOT_WAKING_H
 
 #include "core/thread.h"
-#include "trace/items.h"
+#include "trace/item.h"
 
 enum { IOT_LITTLE_BYTES = 64 * 1024 };
 

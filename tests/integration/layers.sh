@@ -1,5 +1,6 @@
 #!/bin/sh
-# Dependencies run one way: a folder uses only those above it in docs/architecture.md.
+# Dependencies run one way: a folder uses only those above it in docs/architecture.md, and no files
+# form a circle.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
@@ -34,5 +35,21 @@ for path in "$IOT_SRC"/src/preload/*/; do
     [ "$folder" != mpiio ] || echo mpi >>allowed
     is "src/preload/$folder includes no other back end" \
         "$(cat "$path"*.[ch] | sed -n 's/^#include "preload\/\([a-z0-9]*\)\/.*/\1/p' | outside allowed)" none
+done
+
+# circles reads pairs of words, and prints those that lead back to themselves, or "none".
+circles() {
+    tee "$IOT_SCRATCH/pairs" | tsort 2>&1 >/dev/null | grep . || { [ -s "$IOT_SCRATCH/pairs" ] && echo none; }
+}
+
+is "no file includes one that leads back to it or its header" \
+    "$(cd "$IOT_SRC/src" && grep -r --include='*.[ch]' '^#include "' -- * |
+        sed 's/[.][ch]:#include "/ /; s/[.]h".*//' | circles)" none
+for library in libiot_core libiotimes_openpmd libiotimes_preload_hdf5 libiotimes_preload_libc libiotimes_preload_mpi; do
+    find "$IOT_BUILD/src" -path "*/.libs/${library}_la-*.o" >objects
+    if [ ! -s objects ] || ! have nm; then continue; fi
+    xargs nm -gA <objects | awk '$NF ~ /^iot/ { sub(/:.*/, "", $1); print $NF, $1 >($2 == "U" ? "uses" : "defines") }'
+    sort -o uses uses && sort -o defines defines
+    is "no file of $library calls one that calls it" "$(join uses defines | cut -d ' ' -f 2,3 | circles)" none
 done
 done_testing

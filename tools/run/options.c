@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/parse.h"
+#include "core/settings.h"
 #include "core/warn.h"
 #include "environment.h"
 #include "preload/handover.h"

@@ -131,7 +131,13 @@ void iot_h5_file_again(struct iot_h5_call *call, hid_t id);
 void iot_h5_file_flush(struct iot_h5_call *call, hid_t id);
 void iot_h5_close(struct iot_h5_call *call, hid_t id, enum iot_id_type expected);
 void iot_h5_reference_destroy(struct iot_h5_call *call);
+
+/* open_files.c */
+void iot_h5_list_file(const void *library, struct iot_item *item);
 void iot_h5_shut_down(struct iot_h5_call *call);
+
+/* The file has closed, in a call that may have been recorded as something else. */
+void iot_h5_note_closed(const struct iot_h5_call *call, struct iot_item *file);
 
 /* exit.c */
 void iot_h5_exit_sign(struct iot_h5_call *call, const void *data);
@@ -193,8 +199,6 @@ void iot_h5_events_close(struct iot_h5_call *call, hid_t id);
 /* The asynchronous call moves all of a dataset whose extent is not known yet. */
 void iot_h5_defer_unsized(struct iot_h5_call *call, hid_t id);
 
-/* Whether no operation can be outstanding. */
-bool iot_h5_events_are_idle(void);
 void iot_h5_events_forget(struct iot_caller *h5);
 
 #endif

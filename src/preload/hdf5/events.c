@@ -15,13 +15,6 @@ struct events {
     } unsized[UNSIZED_KEPT];
 };
 
-static atomic_size_t busy_sets;
-
-bool iot_h5_events_are_idle(void)
-{
-    return IOT_GET(busy_sets) == 0;
-}
-
 /* Event sets have a space of their own, so that no other call can find one. */
 static struct iot_handle handle_of(const struct iot_caller *h5, hid_t id)
 {
@@ -31,7 +24,7 @@ static struct iot_handle handle_of(const struct iot_caller *h5, hid_t id)
 void iot_h5_events_forget(struct iot_caller *h5)
 {
     iotimes_io_unbind_all(handle_of(h5, 0).space, NULL);
-    IOT_SET(busy_sets, 0);
+    IOT_SET(iot_h5_busy_sets, 0);
 }
 
 static struct events *events_of(const struct iot_item *queue)
@@ -48,7 +41,7 @@ static struct iot_item *make_busy(const struct iot_h5_call *call)
     struct iot_item *queue = iotimes_io_find(handle);
     if (queue && !events_of(queue)->busy) {
         events_of(queue)->busy = true;
-        busy_sets++;
+        iot_h5_busy_sets++;
     }
     return queue;
 }
@@ -85,8 +78,8 @@ static struct events make_idle(const struct iot_item *queue)
     iot_h5_lock();
     struct events events = *events_of(queue);
     *events_of(queue) = (struct events){0};
-    if (events.busy && busy_sets)
-        busy_sets--;
+    if (events.busy && iot_h5_busy_sets)
+        iot_h5_busy_sets--;
     iot_h5_unlock();
     return events;
 }

@@ -2,13 +2,10 @@
  * of whatever type, or when HDF5 shuts down. */
 #include "preload/bind/core.h"
 #include "preload/first_file.h"
-#include "preload/hdf5/spaces.h"
+#include "preload/hdf5/call.h"
 #include "preload/hdf5_signals.h"
 
 IOT_THREAD_LOCAL struct iot_hdf5_listener *iot_hdf5_listener;
-
-static atomic_bool shutting_down;
-static struct iot_item *newest; /* of the open files, each of which the list holds */
 
 /* A file identifier that the program has closed while a reference may still hold it. */
 static _Atomic hid_t lingering;
@@ -17,60 +14,6 @@ __attribute__((constructor)) static void watch(void)
 {
     if (iot_core_is_usable())
         iotimes_io_watch();
-}
-
-static void list_file(const void *library, struct iot_item *item)
-{
-    struct iot_h5_file *file = iot_h5_file(item);
-    iot_h5_lock();
-    file->library = library;
-    file->older = newest;
-    if (newest)
-        iot_h5_file(newest)->newer = item;
-    newest = iotimes_io_hold(item);
-    iot_h5_unlock();
-}
-
-/* False if it was not listed any more. The caller has a hold of its own. */
-static bool unlist_file(struct iot_item *item)
-{
-    struct iot_h5_file *file = iot_h5_file(item);
-    iot_h5_lock();
-    bool listed = file->library;
-    if (listed) {
-        *(file->newer ? &iot_h5_file(file->newer)->older : &newest) = file->older;
-        if (file->older)
-            iot_h5_file(file->older)->newer = file->newer;
-        file->library = NULL;
-    }
-    iot_h5_unlock();
-    if (listed)
-        iotimes_io_release(item);
-    return listed;
-}
-
-/* The newest open file of a library, held. One that is being written comes first. */
-static struct iot_item *any_open_file(const void *library)
-{
-    struct iot_item *found = NULL;
-    iot_h5_lock();
-    for (struct iot_item *item = newest; item; item = iot_h5_file(item)->older) {
-        const struct iot_h5_file *file = iot_h5_file(item);
-        if (file->library == library && (!found || !file->input))
-            found = item;
-        if (found == item && !file->input)
-            break;
-    }
-    iotimes_io_hold(found);
-    iot_h5_unlock();
-    return found;
-}
-
-/* The file has closed, in a call that may have been recorded as something else. */
-static void note_closed(const struct iot_h5_call *call, struct iot_item *file)
-{
-    if (unlist_file(file) && !(call->item == file && call->op == IOT_OP_CLOSE))
-        iot_h5_record_late(IOT_OP_CLOSE, file, 0);
 }
 
 static void bind_file(struct iot_h5_call *call, hid_t id)
@@ -86,7 +29,7 @@ static void opened(struct iot_h5_call *call, hid_t id)
 {
     struct iot_h5_file *file = iot_h5_file(call->item);
     file->access = iot_h5_read_access(call->h5, call->creation.list);
-    list_file(call->h5->library, call->item);
+    iot_h5_list_file(call->h5->library, call->item);
     bind_file(call, id);
     iot_h5_watch_for_exit(call->h5);
     if (!file->input && call->depth)
@@ -147,7 +90,7 @@ static void drop_handle(struct iot_h5_call *call, hid_t result)
         iotimes_io_handles(item))
         iotimes_io_unbind_all(call->h5->library, item);
     if (!iotimes_io_handles(item))
-        note_closed(call, item);
+        iot_h5_note_closed(call, item);
 }
 
 static bool is_of_type(enum iot_id_type type, enum iot_id_type expected)
@@ -212,26 +155,4 @@ void iot_h5_reference_destroy(struct iot_h5_call *call)
     call->close.type = IOT_ID_FILE;
     call->ended = reference_destroyed;
     iot_h5_call_begin(call, IOT_OP_SYNC, to_file(item), 0);
-}
-
-/* Identifiers start over when the library is opened again. */
-static void forget_library(struct iot_h5_call *call, hid_t result)
-{
-    (void)result;
-    for (struct iot_item *file; (file = any_open_file(call->h5->library));) {
-        note_closed(call, file);
-        iotimes_io_release(file);
-    }
-    iotimes_io_unbind_all(call->h5->library, NULL);
-    iot_h5_events_forget(call->h5);
-    iot_h5_spaces_forget();
-    shutting_down = false;
-}
-
-void iot_h5_shut_down(struct iot_h5_call *call)
-{
-    if (atomic_exchange(&shutting_down, true))
-        return;
-    call->ended = forget_library;
-    iot_h5_call_begin(call, IOT_OP_CLOSE, any_open_file(call->h5->library), 0);
 }

@@ -33,16 +33,6 @@ __attribute__((constructor)) static void keep_lock_over_forks(void)
     pthread_atfork(iot_h5_lock, iot_h5_unlock, iot_h5_unlock);
 }
 
-uint64_t iot_h5_hash(uint64_t seed, const char *text)
-{
-    uint64_t hash = seed;
-    do {
-        hash = (hash + 1) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 29 ^ (unsigned char)*text;
-    } while (*text++);
-    return hash;
-}
-
 struct iot_item *iot_h5_new_file(const char *name, enum iot_access access)
 {
     static _Atomic uint64_t serials;

@@ -73,8 +73,6 @@ IOT_INLINE struct iot_handle iot_h5_handle(const struct iot_caller *h5, hid_t id
 void iot_h5_lock(void);
 void iot_h5_unlock(void);
 
-uint64_t iot_h5_hash(uint64_t seed, const char *text);
-
 /* Calls that return an item give the caller a hold on it, and may return NULL. */
 struct iot_item *iot_h5_new_file(const char *name, enum iot_access access);
 

@@ -148,3 +148,13 @@ void iot_h5_describe(struct iot_caller *h5)
     (void)snprintf(version, sizeof version, "%u.%u.%u", numbers[0], numbers[1], numbers[2]);
     iotimes_module_describe("hdf5", version);
 }
+
+uint64_t iot_h5_hash(uint64_t seed, const char *text)
+{
+    uint64_t hash = seed;
+    do {
+        hash = (hash + 1) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29 ^ (unsigned char)*text;
+    } while (*text++);
+    return hash;
+}

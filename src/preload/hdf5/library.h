@@ -124,6 +124,8 @@ struct iot_quiet {
 struct iot_quiet iot_h5_quiet(struct iot_caller *h5);
 void iot_h5_resume(struct iot_caller *h5, struct iot_quiet quiet);
 
+uint64_t iot_h5_hash(uint64_t seed, const char *text);
+
 /* What a file access list says, once a file has been opened with it. */
 struct iot_h5_access {
     bool parallel;

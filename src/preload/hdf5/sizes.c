@@ -6,6 +6,8 @@
 enum { REMEMBERED = 4096 };
 enum { BY_NAME = 0, NATIVE_ORDER = 2, BASIC_FIELDS = 1 };
 
+atomic_size_t iot_h5_busy_sets;
+
 static struct entry {
     uint64_t key;
     uint64_t element;
@@ -109,7 +111,7 @@ void iot_h5_learn_stored(struct iot_item *dataset, uint64_t bytes)
 bool iot_h5_may_ask(const struct iot_h5_call *call, const struct iot_item *item, hid_t id)
 {
     struct iot_h5_file *file = iot_h5_file(item);
-    if (call->events || !iot_h5_events_are_idle() || iotimes_level() == 0)
+    if (call->events || IOT_GET(iot_h5_busy_sets) || iotimes_level() == 0)
         return false;
     if (file->unknown)
         return iot_h5_is_native(call->h5, id);

@@ -28,6 +28,9 @@ struct iot_h5_memory {
 };
 struct iot_h5_memory iot_h5_recall(const struct iot_item *near, const char *path);
 
+/* How many event sets may have an operation outstanding. */
+extern IOT_HIDDEN atomic_size_t iot_h5_busy_sets;
+
 /* Whether a question about an open object would be answered at once, by this process alone. */
 bool iot_h5_may_ask(const struct iot_h5_call *call, const struct iot_item *item, hid_t id);
 

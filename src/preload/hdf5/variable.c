@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "preload/hdf5/items.h"
-
 /* HDF5's classes of types. */
 enum { STRING = 3, COMPOUND = 6, SEQUENCE = 9, ARRAY = 10 };
 

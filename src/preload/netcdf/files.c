@@ -5,26 +5,6 @@
 enum { MODE_WRITE = 1, MODE_DISKLESS = 8, MODE_PERSIST = 0x4000, MODE_IN_MEMORY = 0x8000 };
 enum { FORMAT_NETCDF4 = 3, FORMAT_NETCDF4_CLASSIC = 4 };
 
-/* A call in the wrong mode is refused before it does anything, and programs rely on that. Requests
- * that are pending at a close are cancelled, and the rest of the file is whole. */
-int64_t iot_nc_outcome(int error)
-{
-    static const int harmless[] = {IOT_NC_EPERM,     IOT_NC_ENOTINDEFINE, IOT_NC_EINDEFINE,
-                                   IOT_NC_ENOTINDEP, IOT_NC_EINDEP,       IOT_NC_EPENDING};
-    for (size_t i = 0; i < IOT_COUNT(harmless); i++)
-        if (error == harmless[i])
-            return 0;
-    return iot_nc_has_moved(error) ? 0 : IOT_FAILED;
-}
-
-int iot_nc_record(struct iot_nc_call *call, enum iot_op op, struct iot_item *item)
-{
-    int depth = iotimes_io_enter(op, item, 0);
-    int error = iot_nc_pass(call);
-    iotimes_io_leave(depth, iot_nc_outcome(error));
-    return error;
-}
-
 /* A URL may carry a password before its host, and a token in its query. */
 static struct iot_item *new_file(const struct iot_nc_call *call, const char *path,
                                  enum iot_access access)
@@ -105,11 +85,6 @@ int iot_nc_close(struct iot_nc_call *call)
     int error = iot_nc_pass(call);
     iotimes_io_leave(call->depth, iot_nc_outcome(error));
     return error;
-}
-
-int iot_nc_take_part(struct iot_nc_call *call)
-{
-    return iot_nc_record(call, iot_nc_file(call)->changed ? IOT_OP_META : IOT_OP_READ, call->file);
 }
 
 static void note_definition(struct iot_nc_file *file)

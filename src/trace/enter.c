@@ -1,9 +1,8 @@
 /* Entering and leaving watched calls. An outermost one opens a phase, as the program's own calls
  * do, and belongs to a round; a nested one only adds to the totals under the open phase. */
-#include "trace/io.h"
-
 #include "trace/calls.h"
 #include "trace/inside.h"
+#include "trace/items.h"
 #include "trace/phase.h"
 #include "trace/repeat.h"
 #include "trace/telling.h"
@@ -202,7 +201,7 @@ int iot_io_enter(struct iot_thread *thread, uint64_t now, enum iot_api api, enum
 }
 
 IOT_OUTLINE int enter_now(enum iot_op op, struct iot_item *item, uint64_t bytes,
-                     struct iot_shares *shares)
+                          struct iot_shares *shares)
 {
     iot_busy_begin();
     struct iot_thread *thread = iot_thread_enter();

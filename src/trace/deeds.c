@@ -1,4 +1,5 @@
 /* Adding a call that has ended to its round, and handing the rounds over. */
+#include "trace/rounds.h"
 #include "trace/series.h"
 
 _Atomic uint64_t iot_time_in_calls;
