@@ -31,7 +31,7 @@ struct stack {
 static const uint32_t sort_colours[] = {
     [IOT_RANGE_ITERATION] = 0xff4d4d4d, [IOT_RANGE_SUBJECT] = 0xff8c6d46,
     [IOT_RANGE_STEP] = 0xff6a5acd,      [IOT_RANGE_REGION] = 0xff5f9ea0,
-    [IOT_RANGE_PLAIN] = 0xffb0c4de,
+    [IOT_RANGE_PLAIN] = 0xffb0c4de,     [IOT_RANGE_FILE] = 0xff708090,
 };
 
 /* Okabe and Ito's colours, which stay apart for colour-blind readers. */
@@ -144,8 +144,10 @@ void iot_ranges_begin(struct iot_thread *thread, enum iot_range_sort sort, const
 
 void iot_ranges_end_output(struct iot_thread *thread)
 {
+    iot_ranges_end(thread, IOT_RANGE_READ, NULL);
     iot_ranges_end(thread, IOT_RANGE_PHASE, NULL);
     iot_ranges_end(thread, IOT_RANGE_SUBJECT, NULL);
+    iot_ranges_end(thread, IOT_RANGE_FILE, NULL);
     iot_ranges_end(thread, IOT_RANGE_ITERATION, NULL);
 }
 
@@ -183,6 +185,13 @@ void iot_ranges_phase(struct iot_thread *thread, const char *subject, uint64_t b
     struct range range = describe(IOT_RANGE_PHASE, "", iot_kinds[IOT_KIND_ITERATION].phases[phase]);
     range.colour = phase_colours[phase];
     push_with_bytes(thread, range, subject ? 0 : bytes);
+}
+
+void iot_ranges_read(struct iot_thread *thread, const char *name, uint64_t bytes)
+{
+    struct range range = describe(IOT_RANGE_READ, "read", name);
+    range.colour = phase_colours[IOT_READ];
+    push_with_bytes(thread, range, bytes);
 }
 
 void iot_ranges_end_all(struct iot_thread *thread)

@@ -7,8 +7,10 @@
 
 enum iot_range_sort {
     IOT_RANGE_ITERATION,
+    IOT_RANGE_FILE,
     IOT_RANGE_SUBJECT,
     IOT_RANGE_PHASE,
+    IOT_RANGE_READ,
     IOT_RANGE_STEP,
     IOT_RANGE_REGION,
     IOT_RANGE_PLAIN
@@ -29,7 +31,10 @@ bool iot_ranges_end(struct iot_thread *thread, enum iot_range_sort sort, const v
  * field, species or dataset that it began, or NULL. */
 void iot_ranges_phase(struct iot_thread *thread, const char *subject, uint64_t bytes);
 
-/* Ends the iteration, subject and phase. */
+/* Begins the range of a read that the program has announced. */
+void iot_ranges_read(struct iot_thread *thread, const char *name, uint64_t bytes);
+
+/* Ends the iteration, file, subject, phase and read. */
 void iot_ranges_end_output(struct iot_thread *thread);
 void iot_ranges_end_all(struct iot_thread *thread);
 

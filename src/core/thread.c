@@ -154,8 +154,7 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
     uint64_t end =
         iot_dial_read(&thread->dial, iot_output_rests(output) ? IOT_GET(output->since) : now);
     if (IOT_GET(output->opener) == IOT_BY_DUMP) {
-        uint64_t bytes =
-            IOT_GET(output->dump_bytes) + iot_threads_worker_bytes() - output->workers_before;
+        uint64_t bytes = iot_thread_dump_bytes(thread);
         struct iot_rank_times times = iot_thread_rank_times(
             thread, thread->calls.stayed + time_in_open_and_close(output, now),
             thread->calls.waited);

@@ -157,6 +157,8 @@ struct iot_calls {
 /* The parts of a thread's state that only one file knows. Each is a single allocation. */
 enum iot_extension {
     IOT_EXTENSION_SPECIES,
+    IOT_EXTENSION_READS,
+    IOT_EXTENSION_DUMP_FILES,
     IOT_EXTENSION_RANGES,
     IOT_EXTENSION_REGIONS,
     IOT_EXTENSION_REGION_NAMES,
@@ -285,6 +287,13 @@ void iot_thread_stop_output(struct iot_thread *thread, uint64_t now, uint16_t fl
 
 /* The sum of all threads' `worker_bytes`. */
 uint64_t iot_threads_worker_bytes(void);
+
+/* What the open dump of the API has flushed, with the workers' bytes since it began. */
+IOT_INLINE uint64_t iot_thread_dump_bytes(const struct iot_thread *thread)
+{
+    const struct iot_output *output = &thread->output;
+    return IOT_GET(output->dump_bytes) + iot_threads_worker_bytes() - output->workers_before;
+}
 
 /* A further row for a name, which iot_thread_row() does not give. NULL without memory. */
 IOT_COLD struct iot_row *iot_thread_new_row(struct iot_thread *thread, const struct iot_name *name);

@@ -5,6 +5,7 @@
 #include "trace/calls.h"
 #include "trace/inside.h"
 #include "trace/phase.h"
+#include "trace/reads.h"
 #include "trace/repeat.h"
 #include "trace/telling.h"
 #include "trace/waking.h"
@@ -404,6 +405,8 @@ static void count_in_phase(struct iot_thread *thread, const struct iot_call *cal
     iot_fileset_count(
         call->item->facts.file->set, phase_of(call) == IOT_READ ? IOT_TRAFFIC_IN : IOT_TRAFFIC_OUT,
         iot_excess(end, iot_dial_read(&thread->dial, call->start)), moves_data(call) ? bytes : 0);
+    if (call->op == IOT_OP_READ && moves_data(call) && iot_read_is_open(&thread->output))
+        iot_read_add(thread, bytes);
 }
 
 /* The program may have opened a phase of its own inside the call, or paused the tracer. */
