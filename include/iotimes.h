@@ -70,6 +70,11 @@ IOTIMES_API int iotimes_metadata(const char *key, const char *value);
 /** Starts the dump of an iteration, and opens `open`. */
 IOTIMES_API int iotimes_iteration_begin(uint64_t iteration);
 
+/** Names the file of the dump that this thread has begun. The phase stays as it is. Dumps whose
+ * paths differ only in numbers are a stream, such as the plots, and only those are compared. A dump
+ * of several files names each before it writes it; the first sets the stream. */
+IOTIMES_API int iotimes_iteration_file(const char *path);
+
 /** Starts a field, of which this rank writes `bytes` over all components, and opens `setup`. */
 IOTIMES_API int iotimes_field_begin(const char *name, uint64_t bytes, uint64_t cells);
 
@@ -108,8 +113,22 @@ IOTIMES_API int iotimes_iteration_close(void);
 IOTIMES_API int iotimes_iteration_end(void);
 
 /** Writes a note into the trace, formatted as by `printf`. The phase stays as it is. A note that
- * begins with "Output failed:" makes the thread's open dump a failed one, which has no bytes. */
+ * begins with "Output failed:" makes the thread's open dump a failed one, which has no bytes. One
+ * that begins with "Read failed:" takes the bytes from its open read. */
 IOTIMES_API int iotimes_event(const char *format, ...) IOTIMES_PRINTF(1, 2);
+
+/** @} */
+/** @name Reads
+ * Reading is counted apart from output, also inside a dump, whose open phase waits meanwhile. Reads
+ * nest, per thread, and the outermost has the name, the time and the bytes. */
+/** @{ */
+
+/** Starts a read of `bytes` by this rank, such as that of a restart or of one of its fields. With 0
+ * it has the bytes of the reads, or under `iotimes run` of the watched calls, that it holds. */
+IOTIMES_API int iotimes_read_begin(const char *name, uint64_t bytes);
+
+/** Ends the thread's latest read. Without one it does nothing. */
+IOTIMES_API int iotimes_read_end(void);
 
 /** @} */
 /** @name Regions

@@ -128,6 +128,17 @@ class IOTIMES_UNUSED iteration : detail::guard
         : guard(iotimes_iteration_begin(number))
     {
     }
+    /** Names the dump's file too. */
+    IOTIMES_INLINE iteration(std::uint64_t number, detail::name path) noexcept
+        : guard(iotimes_iteration_begin(number))
+    {
+        file(path);
+    }
+    /** Names its file, or the next of several. */
+    IOTIMES_INLINE void file(detail::name path) const noexcept
+    {
+        iotimes_iteration_file(path.c_str());
+    }
     /** Opens `close`. */
     IOTIMES_INLINE void close() const noexcept
     {
@@ -189,6 +200,17 @@ class IOTIMES_UNUSED slice : detail::guard
 
   private:
     unsigned index_;
+};
+
+/** A read: iotimes_read_begin() to iotimes_read_end(). */
+class IOTIMES_UNUSED reading : detail::guard
+{
+  public:
+    IOTIMES_INLINE reading(detail::name title, std::uint64_t bytes) noexcept
+        : guard(iotimes_read_begin(title.c_str(), bytes))
+    {
+    }
+    IOTIMES_ENDS_WITH(reading, iotimes_read_end())
 };
 
 /** A region. It is left by its name, so it may end out of order with other regions. */

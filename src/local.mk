@@ -42,6 +42,7 @@ libiot_core_la_SOURCES = \
 	src/core/worker.c src/core/worker.h \
 	src/trace/lines.h src/trace/module.c src/trace/handles.c \
 	src/trace/calls.c src/trace/calls.h src/trace/claims.c src/trace/claims.h \
+	src/trace/dump_files.c src/trace/dump_files.h src/trace/reads.c src/trace/reads.h \
 	src/trace/filesets.c src/trace/filesets.h \
 	src/trace/plain.c src/trace/repeat.h src/trace/waking.c src/trace/waking.h \
 	src/trace/fold.c src/trace/fold.h \
@@ -65,6 +66,7 @@ libiot_core_la_SOURCES = \
 	src/summary/job_of_rank.c \
 	src/summary/job_reduce.c \
 	src/summary/lineup.c src/summary/lineup.h \
+	src/summary/pairing.c src/summary/pairing.h \
 	src/summary/position.c src/summary/position.h \
 	src/summary/streams.c src/summary/streams.h \
 	src/summary/summary.c src/summary/summary.h \

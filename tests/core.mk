@@ -3,10 +3,11 @@ core_shell_tests = \
 	tests/integration/trace.sh tests/integration/regions.sh tests/integration/steps.sh \
 	tests/integration/documents.sh tests/integration/nvtx.sh tests/integration/info.sh \
 	tests/integration/ranks.sh tests/integration/summary.sh tests/integration/manual.sh \
-	tests/integration/layers.sh tests/integration/rounds.sh tests/integration/folds.sh
+	tests/integration/layers.sh tests/integration/rounds.sh tests/integration/folds.sh \
+	tests/integration/reads.sh tests/integration/streams.sh
 TESTS += $(core_shell_tests)
 EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/columns.awk \
-    tests/integration/small-calls.awk
+    tests/integration/small-calls.awk tests/integration/announced.sh
 
 if ENABLED
 unit_tests = tests/unit/apart tests/unit/clock tests/unit/level tests/unit/quick tests/unit/steady \
@@ -35,6 +36,8 @@ tests_integration_libdrive_la_SOURCES = tests/integration/drive.c tests/integrat
     tests/integration/drive.h
 check_PROGRAMS += tests/integration/drive-serial
 tests_integration_drive_serial_LDADD = tests/integration/libdrive.la libiotimes.la
+check_PROGRAMS += tests/integration/solver
+tests_integration_solver_LDADD = libiotimes.la
 
 if HAVE_MPI
 check_PROGRAMS += tests/integration/drive-mpi

@@ -16,6 +16,7 @@ tools_nodes_LDFLAGS = -Wl,--as-needed
 tools_nodes_SOURCES = tools/nodes.c $(tool_core_sources) \
 	src/core/dumps.c src/core/kinds.c src/core/meeting.c src/core/name.c src/core/proc.c src/core/sort.c \
 	src/core/spans.c src/trace/numbers.c \
-	src/summary/folding.c src/summary/job.c src/summary/lineup.c src/summary/streams.c \
+	src/summary/folding.c src/summary/job.c src/summary/lineup.c src/summary/pairing.c \
+	src/summary/streams.c \
 	src/summary/summary.c src/summary/summary_csv.c src/summary/tally.c src/summary/tally_text.c \
 	src/node/listing.c src/core/mount.c src/core/pattern.c src/node/node_file.c

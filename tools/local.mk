@@ -16,7 +16,7 @@ awk_sources = \
     tools/awk/model/dumps.awk tools/awk/model/files.awk tools/awk/model/folding.awk \
     tools/awk/model/iterations.awk \
     tools/awk/model/job.awk tools/awk/model/lineup.awk tools/awk/model/model.awk \
-    tools/awk/model/parts.awk \
+    tools/awk/model/pairing.awk tools/awk/model/parts.awk \
     tools/awk/model/rounds.awk tools/awk/model/rows.awk tools/awk/model/spans.awk \
     tools/awk/model/streams.awk tools/awk/model/summary.awk tools/awk/model/tallies.awk \
     tools/awk/model/waits.awk \

@@ -1,5 +1,5 @@
 /* An MPI program in C that traces its own output code. Each rank writes a vector field and a
- * species to a file of its own.
+ * species to a file of its own, and reads some of it back.
  *
  *     cc fields.c $(pkg-config --cflags --libs iotimes-mpi) -o fields
  *     mpiexec -n 2 ./fields && iotimes report
@@ -60,6 +60,7 @@ static void dump(int rank, unsigned iteration)
 
     snprintf(path, sizeof path, "fields.%u.%d.dat", iteration, rank);
     iotimes_iteration_begin(iteration);
+    iotimes_iteration_file(path);
     FILE *file = fopen(path, "wb");
     check(file != NULL, path);
     write_field(file);
@@ -67,6 +68,18 @@ static void dump(int rank, unsigned iteration)
     iotimes_iteration_close();
     check(fclose(file) == 0, path);
     iotimes_iteration_end();
+}
+
+static void read_back(int rank, unsigned iteration)
+{
+    char path[64];
+
+    snprintf(path, sizeof path, "fields.%u.%d.dat", iteration, rank);
+    iotimes_read_begin("E", sizeof buffer);
+    FILE *file = fopen(path, "rb");
+    check(file != NULL && fread(buffer, sizeof(float), CELLS, file) == CELLS, path);
+    fclose(file);
+    iotimes_read_end();
 }
 
 int main(int argc, char **argv)
@@ -77,6 +90,7 @@ int main(int argc, char **argv)
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     iotimes_mpi_init(MPI_COMM_WORLD);
     dump(rank, 0);
+    read_back(rank, 0);
     dump(rank, 100);
     return MPI_Finalize(); /* This ends the run too. */
 }

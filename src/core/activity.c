@@ -15,17 +15,27 @@ void iot_activity_switch(struct iot_activity *activity, enum iot_doing doing, ui
     bool latched = before != IOT_IDLE && iot_latch_take(&activity->latch);
     if (latched)
         iot_spans_add(&activity->spans[before], iot_span_full(since, time));
+    if (before == IOT_READING)
+        IOT_ADD(activity->dump_reading, time - since);
     iot_activity_begin(activity, doing, time);
     if (latched)
         iot_latch_drop(&activity->latch);
 }
 
+uint64_t iot_activity_dump_time(const struct iot_activity *activity, uint64_t time)
+{
+    uint64_t end = IOT_GET(activity->doing) == IOT_READING ? IOT_GET(activity->since) : time;
+    return iot_excess(end, IOT_GET(activity->dump_start) + IOT_GET(activity->dump_reading));
+}
+
 void iot_activity_describe(const struct iot_activity *activity, struct iot_dump *dump)
 {
     dump->number = IOT_GET(activity->number);
-    dump->start = IOT_GET(activity->since);
-    dump->last = dump->end = iot_max(dump->end, dump->start);
-    dump->busy = dump->end - dump->start;
+    dump->file = IOT_GET(activity->file);
+    dump->names |= dump->file ? UINT64_C(1) << dump->file % 61 : 0;
+    dump->start = IOT_GET(activity->dump_start);
+    dump->last = dump->end = iot_max(dump->end, IOT_GET(activity->since));
+    dump->busy = iot_activity_dump_time(activity, dump->end);
     dump->count = 1;
     dump->flags |= IOT_DUMP_NAMED;
 }
@@ -35,10 +45,12 @@ void iot_activity_end_dump(struct iot_activity *activity, struct iot_dump *dump)
     iot_activity_describe(activity, dump);
     bool latched = iot_latch_take(&activity->latch);
     if (latched) {
-        iot_spans_add(&activity->spans[IOT_WRITING], iot_span_full(dump->start, dump->end));
+        iot_spans_add(&activity->spans[IOT_GET(activity->doing)],
+                      iot_span_full(IOT_GET(activity->since), dump->end));
         iot_dumps_add(&activity->dumps, dump);
     }
     IOT_SET(activity->in_dump, false);
+    IOT_SET(activity->file, 0);
     IOT_SET(activity->doing, IOT_IDLE);
     IOT_SET(activity->since, dump->end);
     if (latched)

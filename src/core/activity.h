@@ -15,9 +15,11 @@ struct iot_activity {
     _Atomic uint64_t since;
     struct iot_spans spans[IOT_IDLE];
     struct iot_dumps dumps;
-    /* The open dump began at `since`. */
     atomic_bool in_dump;
     _Atomic uint64_t number;
+    _Atomic uint64_t file; /* see iot_dump; 0 outside dumps too */
+    _Atomic uint64_t dump_start;
+    _Atomic uint64_t dump_reading; /* the time of the reads in it that have ended */
 };
 
 /* Does nothing if the thread is doing that already. */
@@ -51,8 +53,13 @@ IOT_INLINE void iot_activity_begin_dump(struct iot_activity *activity, uint64_t 
 {
     IOT_SET(activity->number, number);
     iot_activity_switch(activity, IOT_WRITING, time);
+    IOT_SET(activity->dump_start, IOT_GET(activity->since));
+    IOT_SET(activity->dump_reading, 0);
     atomic_store_explicit(&activity->in_dump, true, memory_order_release);
 }
+
+/* The open dump's time up to then, less its reads. */
+uint64_t iot_activity_dump_time(const struct iot_activity *activity, uint64_t time);
 
 /* Completes the entry of the open dump, which has its end, bytes, names, failure and flags. */
 void iot_activity_describe(const struct iot_activity *activity, struct iot_dump *dump);

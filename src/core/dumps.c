@@ -7,6 +7,8 @@
 
 static void add_common(struct iot_dump *sum, const struct iot_dump *more)
 {
+    /* The choice must not depend on the order, or a stream's dumps would differ in it. */
+    sum->file = iot_max(sum->file, more->file);
     sum->start = iot_min(sum->start, more->start);
     sum->end = iot_max(sum->end, more->end);
     sum->last = iot_max(sum->last, more->last);
@@ -51,10 +53,27 @@ void iot_dump_join(struct iot_dump *sum, const struct iot_dump *more)
     sum->ranks += more->ranks;
 }
 
-static bool absorb(struct iot_dump *last, const struct iot_dump *next, unsigned blur)
+/* The entry among the first `count` that `next` is to be added to, or NULL. Dumps of several files
+ * take turns, so it need not be the last. */
+static struct iot_dump *find_sum(const struct iot_dumps *dumps, size_t count,
+                                 const struct iot_dump *next)
 {
-    if (!blur || iot_dump_key(last, blur) != iot_dump_key(next, blur) ||
-        ((last->flags ^ next->flags) & IOT_DUMP_NAMED && blur <= 64))
+    unsigned blur = dumps->blur;
+    while (blur && count) {
+        struct iot_dump *sum = &dumps->list[--count];
+        if (iot_dump_key(sum, blur) != iot_dump_key(next, blur) ||
+            ((sum->flags ^ next->flags) & IOT_DUMP_NAMED && blur <= 64))
+            break;
+        if (iot_dump_file(sum, blur) == iot_dump_file(next, blur))
+            return sum;
+    }
+    return NULL;
+}
+
+static bool absorb(const struct iot_dumps *dumps, size_t count, const struct iot_dump *next)
+{
+    struct iot_dump *last = find_sum(dumps, count, next);
+    if (!last)
         return false;
     /* Threads that have one number share that dump. */
     if (last->source != next->source && last->latest == next->number)
@@ -73,7 +92,7 @@ static void shorten(struct iot_dumps *dumps)
         dumps->blur++;
         size_t kept = 1;
         for (size_t i = 1; i < dumps->count; i++)
-            if (!absorb(&dumps->list[kept - 1], &dumps->list[i], dumps->blur))
+            if (!absorb(dumps, kept, &dumps->list[i]))
                 dumps->list[kept++] = dumps->list[i];
         dumps->count = kept;
     }
@@ -104,7 +123,7 @@ IOT_COLD static bool make_room(struct iot_dumps *dumps)
 void iot_dumps_add(struct iot_dumps *dumps, struct iot_dump *dump)
 {
     dump->latest = dump->count > 1 ? dump->latest : dump->number;
-    if (dumps->count && absorb(&dumps->list[dumps->count - 1], dump, dumps->blur))
+    if (absorb(dumps, dumps->count, dump))
         return;
     if (dumps->count < dumps->capacity || make_room(dumps))
         dumps->list[dumps->count++] = *dump;

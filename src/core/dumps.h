@@ -22,6 +22,7 @@ enum {
 /* Plain data, so that ranks can send it. */
 struct iot_dump {
     uint64_t pattern; /* the hash of its files' pattern; 0 for the API's */
+    uint64_t file;    /* for those, the same of the file that the program named, or 0 */
     uint64_t number;
     uint64_t latest;  /* the number of the last that was added to it */
     uint64_t counter; /* one more than the number in its file's name that counts rounds, or 0 */
@@ -34,7 +35,7 @@ struct iot_dump {
     uint64_t slowest;
     uint64_t bytes;
     uint64_t writes;
-    uint64_t names; /* a bit for each, by its hash */
+    uint64_t names; /* a bit for each, and for each `file`, by its hash */
     uint64_t count; /* how many dumps it stands for; 0 if it continues an earlier one */
     uint64_t failed;
     struct iot_meeting meeting;
@@ -59,6 +60,12 @@ struct iot_dumps {
 IOT_INLINE uint64_t iot_dump_key(const struct iot_dump *dump, unsigned blur)
 {
     return blur > 64 ? 0 : dump->number >> (blur ? blur - 1 : 0);
+}
+
+/* Those must have this in common too. */
+IOT_INLINE uint64_t iot_dump_file(const struct iot_dump *dump, unsigned blur)
+{
+    return blur > 64 ? 0 : dump->file;
 }
 
 /* Adds a dump that the same threads made at another time. */

@@ -231,6 +231,7 @@ bool iot_disk_prepare(struct iot_disk *disk, struct iot_team *team, uint64_t ite
                       bool keep_existing)
 {
     choose_name(disk, iteration);
+    iotimes_iteration_file(disk->final);
     disk->reserved = 0;
     disk->allocated = true;
     if (within_limit(disk, team, EMPTY_FILE_BYTES) && team->rank == 0 && make_folder(disk, team) &&

@@ -4,6 +4,7 @@
 #include "core/sort.h"
 #include "core/warn.h"
 #include "summary/lineup.h"
+#include "summary/pairing.h"
 #include "trace/naming.h"
 
 /* Its arrays follow it, in the order of the sizes. */
@@ -65,9 +66,31 @@ static int compare_keys(const struct iot_dump *one, const struct iot_dump *other
     int order = iot_compare(one->flags & IOT_DUMP_NAMED, other->flags & IOT_DUMP_NAMED);
     if (!order && !one->blur && !(one->flags & IOT_DUMP_NAMED))
         return iot_compare(one->stream, other->stream);
-    if (!order)
-        order = iot_compare(iot_dump_key(one, one->blur), iot_dump_key(other, one->blur));
-    return order || one->blur ? order : iot_compare(one->repeat, other->repeat);
+    return order ? order
+                 : iot_compare(iot_dump_key(one, one->blur), iot_dump_key(other, one->blur));
+}
+
+static int compare_repeats(const struct iot_dump *one, const struct iot_dump *other)
+{
+    return one->flags & IOT_DUMP_NAMED ? iot_compare(one->repeat, other->repeat) : 0;
+}
+
+/* Equal for what one source adds up, among those of a key. */
+static int compare_in_source(const struct iot_dump *one, const struct iot_dump *other)
+{
+    int order = iot_compare(one->source, other->source);
+    if (order)
+        return order;
+    return one->blur ? iot_compare(iot_dump_file(one, one->blur), iot_dump_file(other, one->blur))
+                     : compare_repeats(one, other);
+}
+
+/* Equal for what different sources join. Only the API's dumps have a `repeat` in spite of a blur.
+ */
+static int compare_places(const struct iot_dump *one, const struct iot_dump *other)
+{
+    int order = compare_keys(one, other);
+    return order || (one->blur && one->pattern) ? order : compare_repeats(one, other);
 }
 
 static int by_key(const void *left, const void *right)
@@ -76,7 +99,7 @@ static int by_key(const void *left, const void *right)
     const struct iot_dump *other = right;
     int order = compare_keys(one, other);
     if (!order)
-        order = iot_compare(one->source, other->source);
+        order = compare_in_source(one, other);
     return order ? order : iot_compare(one->start, other->start);
 }
 
@@ -84,13 +107,14 @@ static int by_key_and_start(const void *left, const void *right)
 {
     const struct iot_dump *one = left;
     const struct iot_dump *other = right;
-    int order = compare_keys(one, other);
+    int order = compare_places(one, other);
     return order ? order : iot_compare(one->start, other->start);
 }
 
 static bool is_continued(const struct iot_dump *last, const struct iot_dump *next)
 {
-    return last->source == next->source && (last->blur || !next->count);
+    return !compare_keys(last, next) && !compare_in_source(last, next) &&
+           (last->blur || !next->count);
 }
 
 static size_t combine(struct iot_dump *list, size_t count, bool same_source)
@@ -99,7 +123,7 @@ static size_t combine(struct iot_dump *list, size_t count, bool same_source)
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
         struct iot_dump *last = &list[kept - 1];
-        if (compare_keys(last, &list[i]) != 0 || (same_source && !is_continued(last, &list[i])))
+        if (same_source ? !is_continued(last, &list[i]) : compare_places(last, &list[i]) != 0)
             list[kept++] = list[i];
         else
             (same_source ? iot_dump_append : iot_dump_join)(last, &list[i]);
@@ -108,7 +132,7 @@ static size_t combine(struct iot_dump *list, size_t count, bool same_source)
 }
 
 /* Returns how many are left of one pattern's dumps. */
-static size_t match(struct iot_dump *list, size_t count)
+static size_t match(struct iot_dump *list, size_t count, bool one_rank)
 {
     uint16_t blur = 0;
     for (size_t i = 0; i < count; i++)
@@ -118,7 +142,10 @@ static size_t match(struct iot_dump *list, size_t count)
     do {
         for (size_t i = 0; i < count; i++)
             list[i].blur = blur;
-        count = combine(list, combine(list, count, true), false);
+        count = combine(list, count, true);
+        if (!list->pattern)
+            iot_pair_by_file(list, count, one_rank);
+        count = combine(list, count, false);
         for (size_t i = 0; i < count; i++)
             list[i].source = 0;
         blur++;
@@ -126,7 +153,7 @@ static size_t match(struct iot_dump *list, size_t count)
     return count;
 }
 
-void iot_job_match_dumps(struct iot_job *job)
+void iot_job_match_dumps(struct iot_job *job, bool one_rank)
 {
     if (job->dumps.failed)
         iot_warn_memory("some dumps are not counted");
@@ -139,7 +166,7 @@ void iot_job_match_dumps(struct iot_job *job)
     for (size_t first = 0, next = 0; first < count; first = next) {
         while (next < count && list[next].pattern == list[first].pattern)
             next++;
-        size_t left = match(list + first, next - first);
+        size_t left = match(list + first, next - first, one_rank);
         memmove(list + kept, list + first, left * sizeof *list);
         kept += left;
     }
@@ -162,7 +189,8 @@ void iot_job_pack(struct iot_text *out, const struct iot_job *job)
 
 /* Patterns beyond the cap share one. The rounds of each are still a source of their own, since they
  * may have been written together. */
-static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t count)
+static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t count,
+                      bool same_rank)
 {
     uint32_t source = 0;
     bool known = false;
@@ -176,7 +204,7 @@ static void add_dumps(struct iot_job *job, const struct iot_dump *dumps, size_t 
         dump.pattern = known ? dump.pattern : 1;
         iot_text_add(&job->dumps, &dump, sizeof dump);
     }
-    iot_job_match_dumps(job);
+    iot_job_match_dumps(job, same_rank);
 }
 
 static void add(struct iot_job *job, const struct iot_job *more, bool same_rank)
@@ -196,7 +224,7 @@ static void add(struct iot_job *job, const struct iot_job *more, bool same_rank)
         iot_spans_unite(&job->spans[i], &more->spans[i]);
     for (size_t i = 0; i < iot_job_pattern_count(more); i++)
         add_pattern(job, iot_job_patterns(more)[i], same_rank);
-    add_dumps(job, iot_job_dumps(more), iot_job_dump_count(more));
+    add_dumps(job, iot_job_dumps(more), iot_job_dump_count(more), same_rank);
 }
 
 void iot_job_add(struct iot_job *job, const struct iot_job *more)

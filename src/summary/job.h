@@ -53,15 +53,16 @@ IOT_INLINE size_t iot_job_pattern_count(const struct iot_job *job)
     return job->patterns.length / sizeof(struct iot_pattern);
 }
 
-/* Empty for the API's dumps. */
+/* Empty for 0. */
 const char *iot_job_pattern(const struct iot_job *job, uint64_t hash);
 
 /* Fills an empty job with this process's part, as of `moment`. */
 void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, int64_t clock_offset);
 
 /* Adds up the job's dumps that have the same key and `source`, and then joins those of different
- * sources. It leaves them sorted by pattern, at most IOT_DUMP_CAP of each. */
-void iot_job_match_dumps(struct iot_job *job);
+ * sources, which may all be of `one_rank`. It leaves them sorted by pattern, at most IOT_DUMP_CAP
+ * of each. */
+void iot_job_match_dumps(struct iot_job *job, bool one_rank);
 
 void iot_job_pack(struct iot_text *out, const struct iot_job *job);
 

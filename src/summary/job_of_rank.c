@@ -106,8 +106,8 @@ static void add_thread(struct collection *collection, struct iot_thread *thread)
     uint64_t since = activity->doing == IOT_IDLE ? until : iot_min(IOT_GET(activity->since), until);
     add_activity(collection, activity, iot_span_full(since, until), thread->main);
     const struct iot_dumps *dumps = &activity->dumps;
-    bool in_dump = activity->in_dump &&
-                   !(dumps->count && dumps->list[dumps->count - 1].last > IOT_GET(activity->since));
+    bool in_dump = activity->in_dump && !(dumps->count && dumps->list[dumps->count - 1].last >
+                                                              IOT_GET(activity->dump_start));
     struct iot_dump open = {.end = collection->end,
                             .bytes = IOT_GET(output->dump_bytes),
                             .names = IOT_GET(output->names),
@@ -183,7 +183,7 @@ void iot_job_of_rank(struct iot_job *job, struct iot_moment moment, int rank, in
     add_threads(&collection);
     add_early_reads(&collection);
     add_filesets(&collection, rank);
-    iot_job_match_dumps(job);
+    iot_job_match_dumps(job, true);
 
     for (size_t i = 0; i < iot_job_dump_count(job); i++) {
         struct iot_dump *dump = &iot_job_dumps(job)[i];

@@ -200,13 +200,17 @@ static size_t join_patterns(struct iot_dump *list, size_t count)
     return kept;
 }
 
-static int by_stream(const void *left, const void *right)
+static int compare_streams(const struct iot_dump *one, const struct iot_dump *other)
 {
-    const struct iot_dump *one = left;
-    const struct iot_dump *other = right;
     int order = iot_compare(one->pattern, other->pattern);
     if (!order)
-        order = iot_compare(one->names, other->names);
+        order = iot_compare(one->file, other->file);
+    return order ? order : iot_compare(one->names, other->names);
+}
+
+static int by_stream(const void *left, const void *right)
+{
+    int order = compare_streams(left, right);
     return order ? order : by_start(left, right);
 }
 
@@ -219,8 +223,7 @@ static void number_streams(struct iot_dump *list, size_t count)
         list[i].repeat = i;
     iot_sort(list, count, sizeof *list, by_stream);
     for (size_t i = 0; i < count; i++) {
-        bool same =
-            i && list[i].pattern == list[i - 1].pattern && list[i].names == list[i - 1].names;
+        bool same = i && !compare_streams(&list[i], &list[i - 1]);
         list[i].source =
             same ? (uint32_t)iot_min(list[i - 1].source, list[i].repeat) : list[i].repeat;
     }

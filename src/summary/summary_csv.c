@@ -129,8 +129,8 @@ static void put_dump(struct iot_text *out, const struct iot_job *job, const stru
 {
     uint64_t whole = iot_dump_whole(dump);
     const char *state = whole ? "whole" : dump->failed ? "failed" : "unfinished";
-    struct job_row row =
-        job_row("dump", iot_job_pattern(job, dump->pattern), state, dump->ranks, dump->busy);
+    const char *name = iot_job_pattern(job, dump->pattern ? dump->pattern : dump->file);
+    struct job_row row = job_row("dump", name, state, dump->ranks, dump->busy);
     row.calls = whole ? whole : dump->count;
     row.bytes = dump->bytes;
     row.most = dump->slowest;

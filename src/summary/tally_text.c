@@ -60,7 +60,7 @@ static const struct member dump_members[] = {
     DUMP(closed), DUMP(held), DUMP(busy), DUMP(slowest), DUMP(bytes), DUMP(writes), DUMP(names),
     DUMP(count), DUMP(failed), DUMP(repeat), DUMP(ranks), DUMP(slowest_rank), DUMP(flags),
     DUMP(blur), DUMP(stream), VISIT(longest), VISIT(last), DUMP(meeting.lags),
-    DUMP(meeting.last_rank), {0}};
+    DUMP(meeting.last_rank), DUMP(file), {0}};
 /* One rank's total follows from its first members. */
 static const struct member own_members[] = {
     TOTAL(kept), TOTAL(calls), TOTAL(amount), EXTREME(max_time), TOTAL(max_extra.value), {0}};

@@ -10,6 +10,9 @@
 /* A note that begins so makes the open dump a failed one. */
 #define IOT_OUTPUT_FAILED "Output failed:"
 
+/* One that begins so takes the bytes from the open read. */
+#define IOT_READ_FAILED "Read failed:"
+
 enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
 
 /* In a line's words %i is an index, %k and %a are the kind and the API with that index, %0 to %3
@@ -38,6 +41,10 @@ enum { IOT_SAME_PHASE = IOT_PHASES, IOT_SAME_SUBJECT = IOT_KINDS };
 #define IOT_OTHER_LINES(X)                                                                         \
     X(REGION_ENTER, 0, "Enter region %s")                                                          \
     X(REGION_LEAVE, 0, "Leave region %s")                                                          \
+    X(READ_BEGIN, 1, "Begin reading %s: %0 bytes")                                                 \
+    X(READ_END, 1, "Done reading: %0 bytes")                                                       \
+    X(DUMP_FILE, 0, "\tIteration in file %s")                                                      \
+    X(DUMP_STREAM, 0, "\tIteration in stream %s")                                                  \
     X(MARKED_NOTE, 0, "note: %s")                                                                  \
     X(WRITE_FIELD, 0, "Begin write field %s")                                                      \
     X(WRITE_DATASET, 0, "Begin write dataset %s")                                                  \

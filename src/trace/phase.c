@@ -7,6 +7,8 @@
 #include <iotimes.h>
 
 #include "core/warn.h"
+#include "trace/dump_files.h"
+#include "trace/reads.h"
 #include "trace/telling.h"
 
 static _Atomic uint64_t run_start;
@@ -71,6 +73,8 @@ void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line lin
     struct iot_output *output = &thread->output;
     if (!output->cell)
         iot_phase_first(thread, now);
+    if (IOT_UNLIKELY(iot_read_is_open(output)))
+        iot_read_cut_short(thread, now);
     bool begins = line == IOT_LINE_ITERATION_BEGIN;
     bool ends = line == IOT_LINE_ITERATION_END;
     if (!begins && !ends && IOT_GET(output->opener) == IOT_BY_DUMP)
@@ -81,6 +85,8 @@ void iot_phase_attend(struct iot_thread *thread, uint64_t now, enum iot_line lin
         fail_dump(thread);
         iot_tell_note(thread, now, output->trouble);
     }
+    if (IOT_GET(thread->activity.file))
+        iot_dump_files_end(thread, now);
     if (IOT_GET(output->opener) != IOT_BY_NOBODY)
         iot_thread_stop_output(thread, now, ends ? 0 : IOT_DUMP_UNFINISHED);
     /* What the lines have said of watched calls holds no longer. */
@@ -309,7 +315,8 @@ IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)
     }
     /* A rank without a trace spells only what may tell of a failure. */
     if (!thread ||
-        !(thread->mode & IOT_MODE_TRACE || *format == '%' || *format == *IOT_OUTPUT_FAILED))
+        !(thread->mode & IOT_MODE_TRACE || *format == '%' || *format == *IOT_OUTPUT_FAILED ||
+          (*format == *IOT_READ_FAILED && iot_read_is_open(&thread->output))))
         return 0;
     uint64_t now = iot_thread_now(thread);
 
@@ -323,6 +330,9 @@ IOT_OUTLINE IOTIMES_PRINTF(1, 0) int note(const char *format, va_list arguments)
     }
     if (strncmp(text, IOT_OUTPUT_FAILED, strlen(IOT_OUTPUT_FAILED)) == 0)
         fail_dump(thread);
+    if (iot_read_is_open(&thread->output) &&
+        strncmp(text, IOT_READ_FAILED, strlen(IOT_READ_FAILED)) == 0)
+        iot_read_fail(thread);
     iot_record(thread, now,
                (struct iot_event){IOT_LINE_NOTE, .text = text, .length = iot_name_measure(text)});
     return 0;

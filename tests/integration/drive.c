@@ -74,6 +74,9 @@ static int show_stat(const struct iotimes_stat *stat, void *kind)
     X("level", show((uint64_t)iotimes_level()))                                                    \
     X("metadata", iotimes_metadata(TEXT(1), TEXT(2)))                                              \
     X("iteration_begin", iotimes_iteration_begin(NUMBER(1)))                                       \
+    X("iteration_file", iotimes_iteration_file(TEXT(1)))                                           \
+    X("read_begin", iotimes_read_begin(TEXT(1), NUMBER(2)))                                        \
+    X("read_end", iotimes_read_end())                                                              \
     X("field_begin", iotimes_field_begin(TEXT(1), NUMBER(2), NUMBER(3)))                           \
     X("component_prepare", iotimes_component_prepare(INDEX(1)))                                    \
     X("component_flush", iotimes_component_flush(INDEX(1)))                                        \

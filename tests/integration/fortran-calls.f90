@@ -14,7 +14,10 @@ program calls
     call iotimes_region_end()
     call iotimes_reset()
 
+    call iotimes_read_begin(padded, 6000000000_int64)
+    call iotimes_read_end()
     call iotimes_iteration_begin(5000000000_int64)
+    call iotimes_iteration_file('plot.7  ')
     call iotimes_field_begin(padded, 6000000000_int64, 100)
     call iotimes_component_prepare(2)
     call iotimes_component_flush(2)

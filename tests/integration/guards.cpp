@@ -19,7 +19,11 @@ void wait(unsigned seconds)
 
 void dump()
 {
-    const iotimes::iteration iteration(7);
+    {
+        const iotimes::reading reading(std::string("u"), 6000000000);
+    }
+    const iotimes::iteration iteration(7, std::string("plot.7"));
+    iteration.file("more");
     iotimes_field_begin("E", 800, 100);
     {
         const iotimes::component component(2);

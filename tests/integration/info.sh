@@ -14,6 +14,7 @@ else
     like "it says that the tracer is out" "$stdout" '^  tracer +compiled out'
 fi
 [ "$IOT_N" -le 0 ] || like "it gives N" "$stdout" "^  tracer .* $IOT_N "
+like "it tells of Python" "$stdout" "^  Python +$IOT_HAVE_PYTHON"
 like "it gives defaults" "$stdout" '^  default +iotimes-out$'
 like "it warns of a bad setting" "$stderr" 'IOTIMES_LEVEL=9 is not valid'
 is "it starts no run" "$status $(existing iotimes-out)" "0 none"

@@ -25,7 +25,12 @@ Begin write species e
 if have cxx; then
     run "$programs/guards"
     is "guards end everything once" "$status $stderr" "0 "
-    is "an exception ends the phases that it leaves" "$(descriptions)" "Beginning iteration 7
+    is "an exception ends the phases that it leaves" "$(descriptions)" "Begin reading u: 6000000000 bytes
+Done reading: 6000000000 bytes
+Beginning iteration 7
+>Iteration in file plot.7
+>Iteration in stream plot.#
+>Iteration in file more
 Begin write field E: 800 bytes for 100 cells
 $parts
 Done.
@@ -46,7 +51,11 @@ if have fortran; then
     run "$programs/fortran-calls"
     is "Fortran's calls all match" "$status $stderr" "0 "
     is "strings are trimmed, and integers of any kind arrive whole" "$(descriptions)" \
-        "Beginning iteration 5000000000
+        "Begin reading E: 6000000000 bytes
+Done reading: 6000000000 bytes
+Beginning iteration 5000000000
+>Iteration in file plot.7
+>Iteration in stream plot.#
 Begin write field E: 6000000000 bytes for 100 cells
 $parts
 100%s sure

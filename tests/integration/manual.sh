@@ -13,7 +13,7 @@ is "every link leads somewhere" "$(echo "$links" | sort -u)" found
 # The examples are built and run by other tests, so an excerpt of one is known to work.
 sed 's/^ *//' "$IOT_SRC"/docs/examples/* >examples
 # shellcheck disable=SC2016 # the backquotes are Markdown's
-sed -n '/^```\(c\|cpp\|fortran\)$/,/^```$/{/^```/!s/^ *//p;}' "$IOT_SRC"/README.md "$IOT_SRC"/docs/*.md >excerpts
+sed -n '/^```\(c\|cpp\|fortran\|python\)$/,/^```$/{/^```/!s/^ *//p;}' "$IOT_SRC"/README.md "$IOT_SRC"/docs/*.md >excerpts
 ok "the manual shows code" test -s excerpts
 is "all of which is from the examples" "$(outside examples <excerpts)" none
 

@@ -36,6 +36,22 @@ phases=$(printf '%s\n' "$stdout" | sed -n 's/^iotimes|\(.*\)| *\(open\|setup\|pr
 is "each phase has a colour of its own" \
     "$(echo "$phases" | sort -u | wc -l) $(echo "$phases" | cut -d ' ' -f 1 | sort -u | wc -l)" '6 6'
 
+drive "$spy" 'init; read_begin u 64; read_end; iteration_begin 5; iteration_file plot.5; field_begin E 96 8
+read_begin mask 8; read_end; iteration_end; read_begin v 0; read_end; finalize'
+is "reads and files are ranges" "$(ranges)" "\
+read u (64)
+depth 0
+iteration 5
+  open
+  file plot.5
+    open
+    field E (96)
+      setup
+        read mask (8)
+depth 0
+read v
+depth 0"
+
 drive "$spy" 'init; region_begin a; region_begin b; region_end a; region_end b'
 is "a range that outlives its parent is split" "$(ranges | xargs)" 'a b depth 0 b depth 0'
 

@@ -24,6 +24,9 @@ int main(void)
     int results = iotimes_init();
 
     iotimes_iteration_begin(number());
+    iotimes_iteration_file(name());
+    results += iotimes_read_begin(name(), number());
+    results += iotimes_read_end();
     iotimes_field_begin(name(), number(), number());
     iotimes_event("%s %u", name(), number());
     results += iotimes_region_begin(name());

@@ -22,6 +22,7 @@ slice() {
 
 expected() {
     echo "Beginning iteration 0"
+    printf '\tIteration in %s\n' 'file dump-out/simData_000000.h5' 'stream dump-out/simData_#.h5'
     for name in E B; do
         echo "Begin write field $name: 384 bytes for 32 cells"
         components 0 1 2
@@ -46,13 +47,14 @@ words() {
 small_dump
 is "the lines and sizes are as expected, with empty slices" "$(events 0)" "$(expected)"
 if have samples; then
-    is "they are the lines of PIConGPU's own trace" "$(events 0 | words)" \
+    is "but for the file's, they are the lines of PIConGPU's own trace" "$(events 0 | sed 2,3d | words)" \
         "$(words <"$IOT_SAMPLES/picongpu-iteration-50.txt")"
 else
     skip "they are the lines of PIConGPU's own trace" "needs samples"
 fi
 like "the summary has all ranks' bytes" "$(cat iotimes-out/latest/summary.csv)" \
     '^species,e,flush,10,2400,2,'
+like "and the dump's file" "$(cat iotimes-out/latest/summary.csv)" '^dump,dump-out/simData_#\.h5,whole,1,'
 like "run.json names HDF5" "$(cat iotimes-out/latest/run.json)" '"hdf5": *"[0-9]+\.[0-9]+'
 like "and the output's file system" "$(cat iotimes-out/latest/run.json)" '"output_file_system"'
 
@@ -64,12 +66,12 @@ export HDF5_MPI_OPT_TYPES=0
 small_dump
 unset HDF5_MPI_OPT_TYPES
 like "a write that was not collective says so after its end" \
-    "$(events 0 | sed -n '5,6p' | tr -d '\t\n')" '^Component 0 endNot collective: .'
+    "$(events 0 | sed -n '7,8p' | tr -d '\t\n')" '^Component 0 endNot collective: .'
 
 mkdir -p blocked/simData_000000.h5
 small_dump --output blocked
 like "a failed dump is closed, with its reason" "$(events 0 | tr '\n' '|')" \
-    '^Beginning iteration 0.Closing iteration 0.Output failed: rank 0: .* Is a directory.Done\..$'
+    '^Beginning iteration 0(..Iteration in [^|]*){2}.Closing iteration 0.Output failed: rank 0: .* Is a directory.Done\..$'
 
 export IOTIMES_FLUSH_MS=0
 relay blame 2 blame

@@ -7,7 +7,8 @@
 #               PhaseMs; the sum of the weights of its Names; its LastRank so far; at the end, its
 #               wall-clock Ms
 #   DumpFact    (dump, what) -> what few dumps have: the "count" that it stands for, if not 1, and how
-#               many of those "failed" or are "unfinished"; "pattern"; the summary's "stream", "file",
+#               many of those "failed" or are "unfinished"; the "pattern" of its files, or of all those that the
+#               program named, and that of its first "file"; the summary's "stream",
 #               "of the API", and the "wait" in MPI for a "late" rank; and for rounds "writes", "named", "plain", "apart", "counter" and "closed"
 
 function dump_id(key, iteration) {
@@ -88,6 +89,48 @@ function help_dump(dump, ms, bytes) {
     DumpBytes[dump] += bytes
 }
 
+function has_file(dump, pattern) {
+    return (dump, "file") in DumpFact && index(DumpFact[dump, "pattern"], "\n" pattern "\n")
+}
+
+# Ranks may name files without end, and a few patterns tell the stream.
+function add_dump_file(dump, pattern) {
+    if (!((dump, "file") in DumpFact)) {
+        set_dump_fact(dump, "file", pattern)
+        DumpFact[dump, "pattern"] = "\n" pattern "\n"
+    } else if (!has_file(dump, pattern) && length(DumpFact[dump, "pattern"]) < 2000)
+        DumpFact[dump, "pattern"] = DumpFact[dump, "pattern"] pattern "\n"
+}
+
+# The pattern of its first file, or "".
+function dump_file(dump) {
+    return (dump, "file") in DumpFact ? DumpFact[dump, "file"] "" : \
+           dump in RoundRanks ? substr(DumpFact[dump, "pattern"], 2) : ""
+}
+
+# Of the rank that is being read.
+function has_rank(dump, rank) {
+    return dump in DumpRanks && DumpLastRank[dump] == rank
+}
+
+# With "" it has no key any more.
+function rekey_dump(key, new_key) {
+    if (new_key != "")
+        DumpId[new_key] = DumpId[key]
+    delete DumpId[key]
+}
+
+# One rank's dump of the API turns out to be its part of another.
+function move_dump(dump, into) {
+    if (add_to_dump(into, DumpRank[dump], DumpStart[dump], DumpEnd[dump], DumpCalls[dump], DumpSlowest[dump],
+                    DumpBytes[dump], DumpNames[dump], DumpItem[dump]) && (dump, OPEN) in DumpPhaseMs)
+        set_dump_phases(into, DumpPhaseMs, dump)
+    add_dump_file(into, DumpFact[dump, "file"])
+    raise_dump_fact(into, "failed", dump_fact(dump, "failed"))
+    raise_dump_fact(into, "unfinished", dump_fact(dump, "unfinished"))
+    delete DumpRanks[dump]
+}
+
 # Makes one dump of two that were written together.
 function join_dumps(dump, other,    phase, in_turn) {
     in_turn = DumpRank[dump] == DumpRank[other] && DumpStart[other] >= DumpEnd[dump]
@@ -134,7 +177,7 @@ function listed_dump(    dump) {
     DumpRank[dump] = Csv["max_rank"]
     set_dump_fact(dump, "stream", Csv["stream"])
     set_dump_fact(dump, "count", Csv["calls"])
-    set_dump_fact(dump, "of the API", Csv["name"] == "")
+    set_dump_fact(dump, "of the API", !Csv["has count"])
     set_dump_fact(dump, "file", Csv["name"])
     set_dump_fact(dump, "writes", Csv["count"])
     if (Csv["wait_s"]) {

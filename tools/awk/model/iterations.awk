@@ -1,7 +1,6 @@
 # Dumps that the program named through the API, and the work of threads that help with them.
 #
 # Globals
-#   Seen        iteration, or (thread, iteration) -> how often that thread of this rank has dumped it
 #   Unended     (thread, what) -> what the earlier pieces of its dump came to: their "start", "ms",
 #               "bytes", "names" and time by phase; thread -> true if there were any
 #   Failing     the set of threads whose open dump has failed
@@ -24,15 +23,13 @@ function count_failed_call() {
         Failure["item"] = Record["item"]
 }
 
-function add_iteration_piece(    thread, iteration, key, failed, whole, dump, phases) {
+function add_iteration_piece(    thread, iteration, failed, whole, dump, phases) {
     thread = Record["thread"]
     iteration = Record["iteration"]
-    key = thread ? thread SUBSEP iteration : iteration
-    # After a restart an iteration may come again, as another dump.
-    dump = dump_id(Seen[key] ? iteration SUBSEP Seen[key] : iteration, iteration)
+    dump = find_dump(thread, iteration, Record["state"] != "cut")
     failed = thread in Failing || (dump in DumpFact && dump_fact(dump, "failed"))
     whole = !failed && Record["state"] != "unfinished"
-    add_piece(whole || View != "measures", !failed)
+    add_piece(whole || !Option["whole"], !failed)
     if (Datasets)
         note_datasets(thread, dump)
     if (Record["state"] == "cut" || thread in Unended) {
@@ -47,7 +44,6 @@ function add_iteration_piece(    thread, iteration, key, failed, whole, dump, ph
             set_dump_phases(dump, phases, 0)
         }
     }
-    Seen[key]++
     if (!whole) {
         set_dump_fact(dump, failed ? "failed" : "unfinished", 1)
         delete Failing[thread]
@@ -138,7 +134,8 @@ function is_during(dump, time) {
 # Returns the rank's whole dumps.
 function end_iterations(    dumps) {
     place_loose_pieces(0)
-    clear(Seen); clear(Failing); clear(Unended)
+    end_pairing(Record["rank"])
+    clear(Failing); clear(Unended)
     dumps = WholeDumps + 0
     WholeDumps = 0
     return dumps

@@ -65,6 +65,7 @@ function list_summary_dumps(    i, k, dump, traced, same) {
             traced = same[DumpIteration[dump], k]
             # A trace's timestamps may be rounded down to the millisecond.
             if (DumpStart[traced] >= DumpStart[dump] - 2 && DumpEnd[traced] <= DumpEnd[dump] + 2 &&
+                (!((traced, "file") in DumpFact) || index(DumpFact[traced, "pattern"], dump_file(dump) "\n")) &&
                 (is_whole(traced) || !("stopped" in Flaw)))
                 copy_traced_detail(dump, traced)
         }

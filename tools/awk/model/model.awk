@@ -44,6 +44,7 @@ function add_record(type) {
     else if (type == "file-closed") close_round_file()
     else if (type == "file-refused") refuse_write()
     else if (type == "round-failed") fail_round()
+    else if (type == "dump-stream") name_stream()
     else if (type == "output-failed") fail_iteration()
     else if (type == "call-failed") add_failed_call()
     else if (type == "not-collective")

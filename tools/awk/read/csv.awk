@@ -98,6 +98,7 @@ function next_summary_row() {
         if (Csv["kind"] == "files")
             split_setting(text_in("phase"))
         Csv["name"] = text_in("name")
+        Csv["has count"] = keyword(text_in("count")) != ""
         Csv["of"] = keyword(text_in("of"))
         Csv["iteration"] = is_count(keyword(text_in("iteration"))) ? keyword(text_in("iteration")) : ""
         read_numbers("ranks calls bytes count mean_s mean_self_s min_s min_rank max_s max_rank " \

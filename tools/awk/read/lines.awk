@@ -158,6 +158,8 @@ function read_named_part(now, text,    more, part) {
 # Returns 0 for an unknown line.
 function read_event(now,    verb) {
     verb = $3
+    if ((verb == "Begin" && $4 == "reading") || (verb == "Done" && $4 == "reading:"))
+        return Session["native"] && $NF == "bytes" && read_own_read(now, verb, size_in($(NF - 1)))
     if (verb == "Begin")
         return ($4 == "write" || ($4 == "read" && is_watched())) && read_begin(now, $5 "")
     if (NF == 5 && $4 == "iteration" && $5 ~ /^[0-9]+$/) {
@@ -184,12 +186,36 @@ function read_event(now,    verb) {
     return 1
 }
 
+# A trace may begin, or go on after a gap, in the middle of a read.
+function read_own_read(now, verb, bytes,    name) {
+    if (verb == "Begin" && bytes >= 0 && $(NF - 2) ~ /:$/) {
+        name = without_marks(words_after(4))
+        sub(/:[^:]*$/, "", name)
+        begin_own_read(now, item_id("field", unescape(name)))
+    } else if (verb != "Done" || bytes < 0 || NF != 6)
+        return 0
+    else if (is_in_own_read())
+        end_own_read(now, bytes)
+    set_session("read", 1)
+    return 1
+}
+
+function read_dump_file(what) {
+    if (what == "file" && Detail)
+        set_mark("file", name_after(5))
+    else if (what == "stream" && is_wanted_now())
+        send(new_record("dump-stream", name_after(5)))
+    return what == "file" || what == "stream"
+}
+
 # Lines that leave the phase as it is.
 function read_remark(now, verb) {
     if (verb == "Enter" && $4 == "region")
         enter_region(now, name_after(4))
     else if (verb == "Leave" && $4 == "region")
         leave_region(now, name_after(4))
+    else if (verb == "Iteration" && $4 == "in" && NF > 5 && Open)
+        return read_dump_file($5 "")
     else if (verb == "Not" && $4 == "collective:") {
         note_not_collective(now, name_after(4), 1)
     } else if (verb == "Output" && $4 == "failed:" && Open) {

@@ -28,7 +28,8 @@
 #   Thread, Threads      the current thread, and the set of those seen
 #   Mark                 (thread, what) -> what is seldom needed: "watched" if its piece is of calls,
 #                        the entry that is "unnamed", "failed", "gap" if it may be in an iteration
-#                        whose begin was lost, "no cells", and the "owner" of its span
+#                        whose begin was lost, "no cells", the "owner" of its span, its dump's "file", and the
+#                        phase that a read of the API has "suspended", with that "item" and "part"
 #   Folding              while a fold's sum is read: its "calls", the "number" of the fold, "in turn",
 #                        and the "lead" of its span, which is the program's time between the calls
 #   DumpBegan            thread -> when its latest iteration began
@@ -281,11 +282,12 @@ function count_flush() {
 }
 
 function add_interval(type, end,    in_call, at) {
-    in_call = !Open && Phase != BETWEEN && (Thread, "api") in Call
+    in_call = !Open && Phase != BETWEEN && (Thread, "api") in Call && !is_in_own_read()
     keep_interval(at = new_record(type, Phase == READ ? Item : Slot < SLOTS ? 0 : Slot - Phase,
                              index(Part, "\\") ? unescape(Part) : Part, Phase, Since - Offset,
                              end == "" ? "" : end - Offset, Phase == FLUSH || Phase == READ ? max(Size, 0) : "",
-                             "", in_call ? Call[Thread, "api"] : "", in_call ? Call[Thread, "file"] : ""))
+                             "", in_call ? Call[Thread, "api"] : "", in_call ? Call[Thread, "file"] : \
+                             Open && Phase != READ && View != "status" ? Mark[Thread, "file"] "" : ""))
     set_field(at, 10, open_calls())
     set_field(at, 11, Folding["number"] + 0)
     set_field(at, 12, Folding["in turn"] + 0)
@@ -414,8 +416,10 @@ function begin_iteration(now, iteration) {
     Iteration = iteration
     DumpBegan[Thread] = now
     Item = ITERATION
-    if (Detail)
+    if (Detail) {
         Mark[Thread, "failed"] = 0
+        Mark[Thread, "file"] = ""
+    }
     resume(OPEN)
     Entry = Root
     Sum[Root + LEAD] = now - Offset
@@ -500,6 +504,32 @@ function flush_slice(now) {
     SliceSize = -1
 }
 
+function begin_own_read(now, item) {
+    Mark[Thread, "suspended"] = Phase && Phase <= CLOSE && (Open || !Mark[Thread, "watched"]) ? Phase : BETWEEN
+    Mark[Thread, "item"] = Item
+    Mark[Thread, "part"] = Part
+    end_interval(now, READ)
+    Item = item
+    resume(READ)
+}
+
+function is_in_own_read() {
+    return Phase == READ && Mark[Thread, "suspended"]
+}
+
+# The rest of a flush is no further write.
+function end_own_read(now, bytes) {
+    Size = bytes
+    end_interval(now, Mark[Thread, "suspended"])
+    Item = Mark[Thread, "item"]
+    resume(Mark[Thread, "suspended"])
+    Mark[Thread, "suspended"] = 0
+    Part = Mark[Thread, "part"]
+    if (Phase == FLUSH)
+        Size = NO_WRITE
+    Rare = 1
+}
+
 function set_part(part) {
     Part = part
 }
@@ -551,7 +581,7 @@ function abandon_thread(sure) {
     if (!sure)
         FieldBytes = 0
     end_piece("unfinished")
-    Open = 0
+    Open = Mark[Thread, "suspended"] = 0
     Item = ITERATION
     Iteration = ""
     FlushEnded = Since

@@ -20,6 +20,7 @@ function records_init() {
     record_type("not-collective", "item ms reason calls")
     record_type("timer", "item ms calls")
     record_type("api", "item api")
+    record_type("dump-stream", "pattern")
     record_type("output-failed", "why")
     record_type("call-failed", "item is_write")
 

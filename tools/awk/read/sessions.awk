@@ -10,7 +10,7 @@
 #                    "titled" after a title line whose meaning is still open; its "dumps", and when
 #                    the "first" began; the file that format 1 is "opening", and "since" when. Of the rank:
 #                    the native sessions' "count", its "restarts", its "main" thread, "noted" if it has had
-#                    a line that is no phase, and how many "pieces" came before it
+#                    a line that is no phase, "read" if one of the API's reads, and how many "pieces" came before it
 #   UnderRun         true if a trace is of a process under iotimes run
 #   Restarts         the restarts on any one rank, at most
 #   TracedRanks      how many ranks have passed the filter
@@ -25,7 +25,7 @@ function begin_rank(rank) {
 }
 
 function rank_has_output() {
-    return Pieces > Session["pieces"] || (Thread, "api") in Call
+    return Pieces > Session["pieces"] || (Thread, "api") in Call || Session["read"]
 }
 
 function end_rank(    any_output) {
