@@ -38,7 +38,7 @@ function csv_interval(phase,    item, part, bytes) {
           (part ~ /^[0-9]*$/ ? part : csv_string(part)) "," (phase ? PhaseName[phase] : "total") "," \
           epoch_text(Record["start"]) "," decimal(Record["end"] - Record["start"], 6) "," \
           (phase == FLUSH ? bytes : "") "," Record["thread"] "," \
-          (phase && Record["api"] != "" ? csv_text(Record["api"]) "," csv_file(Record["file"]) : ",") "," \
+          (phase && Record["api"] Record["file"] != "" ? csv_text(Record["api"]) "," csv_file(Record["file"]) : ",") "," \
           (phase == READ ? bytes : "") "," (phase ? decimal(Record["calls"]) : 1)
 }
 

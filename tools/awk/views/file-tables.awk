@@ -47,7 +47,7 @@ function file_table(    brief, list, n, i, reads) {
     begin_table("files", (brief ? "Output by file" : "Time by file") " (UNIT" summary_mean_text() ")")
     column("pattern", "pattern", "text")
     column("files", "files", "count")
-    column("file_system", "on", "text")
+    column("file_system", pattern_fact("file_system") == "" ? "" : "on", "text")
     column("ranks", SourceRanks["summary"] > 1 ? "ranks" : "", "count")
     column("ms", "output", "ms")
     column("bytes", "MB", "bytes")
@@ -70,7 +70,7 @@ function file_table(    brief, list, n, i, reads) {
             paragraph("  ", pattern_text(list[i]) ": " substr(file_notes(list[i], brief), 3) ".")
     if (!n && !brief)
         empty_table("Time by file", Patterns ? "No pattern of files has that name." : \
-                    "No file was recorded. iotimes run records them.")
+                    "No file was recorded. iotimes run records them, and so does iotimes_iteration_file.")
     if (n && list["more"])
         print "  and " grouped(list["more"]) " more: see --by file"
     return n

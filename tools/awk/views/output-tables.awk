@@ -175,6 +175,7 @@ function iteration_table(    i, dump, label, several, marks) {
                 (Ranks && several ? "; phases of the slowest " (Ranks < SourceRanks[JobDump["source"]] ? \
                                                                 "traced " : "") "rank" : "") ")")
     column("iteration", "iter.", "digits")
+    column("", has_several_patterns() ? "file" : "", "text")
     column("whole", "", "digits")
     column("start_ms", "", "digits")
     column("ranks", "", "count")
@@ -183,10 +184,12 @@ function iteration_table(    i, dump, label, several, marks) {
     column("dumps", "", "count")
     column("failed", "", "count")
     column("end_ms", "", "digits")
+    column("pattern", "", "text")
     for (i = 1; i <= JobDump["count"]; i++) {
         label = DumpIteration[dump = JobDump[i]]
         marks[dump_mark(dump)] = 1
         cell(Format == "text" ? label dump_mark(dump) : label)
+        cell(dump_file(dump))
         cell(is_whole(dump) ? "true" : "false")
         cell(epoch_text(DumpStart[dump]))
         cell(DumpRanks[dump])
@@ -195,6 +198,7 @@ function iteration_table(    i, dump, label, several, marks) {
         cell(dump_count(dump))
         cell(dump_fact(dump, "failed"))
         cell(epoch_text(DumpEnd[dump]))
+        cell(dump_file(dump))
     }
     end_table()
     if (Format != "text")
@@ -205,6 +209,13 @@ function iteration_table(    i, dump, label, several, marks) {
         print "  ! failed"
     if ("+" in marks)
         print "  + added up with the dumps that follow it"
+}
+
+function has_several_patterns(    i) {
+    for (i = 2; i <= JobDump["count"]; i++)
+        if (dump_file(JobDump[i]) != dump_file(JobDump[1]))
+            return 1
+    return 0
 }
 
 function dump_mark(dump) {
