@@ -39,7 +39,7 @@ columns api,op,calls,bytes,self_ms report --by api
 layout=stripe_count,stripe_size,collective_bytes,aggregators,hints
 columns pattern,files,file_system,ranks,ms,bytes,read_bytes,read_ms,$layout,mapped_bytes,apart report --by file
 columns kind,name,phase,mean_ms,$extremes report --by spread
-columns iteration,whole,start_ms,ranks,slowest_rank,$phases,dumps,failed,end_ms report --by iteration
+columns iteration,whole,start_ms,ranks,slowest_rank,$phases,dumps,failed,end_ms,pattern report --by iteration
 columns rank,dumps,$phases report --by rank
 columns kind,name,part,prepare_ms,flush_ms,other_ms,writes,bytes report --by part
 columns description,calls,mean_ms,$extremes report --by description
@@ -47,6 +47,6 @@ columns kind,name,calls,mean_ms,$extremes,mean_self_ms report --by region
 columns category,calls,mean_ms,$extremes,mean_in_flush_ms report --by mpi
 columns rank,category,ms,calls report --mpi counts
 columns counter,calls,bytes,ranks,unavailable report --by gpu
-columns path,ranks,kind,name,phase,per,count,ms,difference_ms,change diff first
+columns path,ranks,kind,name,phase,per,count,ms,difference_ms,change,run_ms,output_ms,output_share,mb_per_s,finding diff first
 columns rank_list,ranks,iteration,kind,name,part,phase,writes,min_ms,max_ms,mpi,died status
 done_testing

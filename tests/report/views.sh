@@ -19,7 +19,7 @@ steady 8 100 20 >longer.txt
 steady 4 150 20 >slower.txt
 steady 4 100 40 >region.txt
 changes() {
-    iotimes diff --format csv "$@" | grep "^$2" | cut -d, -f3-5,8-
+    iotimes diff --format csv "$@" | grep "^$2" | cut -d, -f3-5,8-10
 }
 
 run answer iotimes diff a.txt slower.txt
@@ -39,6 +39,16 @@ ok "and a speed-up" answer iotimes diff --threshold 10 slower.txt a.txt
 sed '$d' a.txt | sed '$d' >killed.txt
 like "an unfinished dump does not count" "$(changes a.txt killed.txt 2>/dev/null)" '^field,E,flush,50,0,0$'
 like "several runs stand side by side" "$(iotimes diff a.txt longer.txt slower.txt)" '^  B flush +100 +100 +150$'
+steady 40 0 2 | sed 's/Component 0 flush/Component 0 prepare/' >preparing.txt
+for path in a.txt killed.txt preparing.txt "$fixture" "$fixture/../format-3"; do
+    is "a scaling study has the report's figures of ${path##*/}" \
+        "$(iotimes diff --format csv a.txt "$path" 2>/dev/null | sed -n 3p | cut -d, -f11-)" \
+        "$(members 'run_ms ms output_share mb_per_s' "$path" | sed 's/null//g; s/ /,/g'),$(findings "$path" | sed 's/,.*//; s/none//')"
+done
+run iotimes diff a.txt - preparing.txt <killed.txt
+like "side by side, also from a pipe" "$(echo "$stdout" | xargs)" \
+    'ranks run time output share MB/s first finding A 1 708 648 92% - none B 1 608 548 90% - incomplete C 1 .* prepare-bound'
+is "with one warning of an incomplete run" "$stderr" "iotimes: warning: - is incomplete; only its whole dumps count"
 iotimes diff --format json a.txt slower.txt "$fixture" >merged.json
 valid_json "and merge into one JSON file" merged.json
 like "which uses a run's summary" "$(cat merged.json)" '"ranks": 4, "kind": "field", "name": "E", "phase": "flush", .*"ms": 25.5,'

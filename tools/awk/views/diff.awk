@@ -3,7 +3,8 @@
 #
 # Globals
 #   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes",
-#              "read_bytes" and "read_rate" of each, and "reads" if any has read more than its settings
+#              "read_bytes" and "read_rate" of each; its "run_ms", output "ms", "share" and "rate", and
+#              first "finding", as in its report; and "reads" if any has read more than its settings
 #   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
 #              are Measures
 #   Value, Count   (run, measure) -> milliseconds per dump, run or call, and how many there were
@@ -15,6 +16,7 @@ function diff(    run, slower) {
         read_measures(run)
     if (Format == "text") {
         runs_table()
+        scaling_table()
         diff_text("dump", "Output, by change (UNIT per dump)")
         diff_text("run", "Reading, by change (UNIT per run)")
         diff_text("call", "Regions, by change (UNIT per call)")
@@ -35,6 +37,12 @@ function read_runs(    line) {
     for (Runs = 0; (Runs + 1) in Path; ) {
         split(Option["measures" (++Runs)], line, "\n")
         $0 = line[1]
+        RunFact[Runs, "run_ms"] = number($2) ? number($2) : ""
+        RunFact[Runs, "ms"] = number($3)
+        RunFact[Runs, "share"] = number($2) ? number($3) / number($2) : ""
+        RunFact[Runs, "rate"] = rate(number($4), number($3))
+        RunFact[Runs, "finding"] = $5 == "-" ? "" : $5 ""
+        $0 = line[2]
         RunFact[Runs, "label"] = Path[Runs]
         RunFact[Runs, "ranks"] = number($2)
         RunFact[Runs, "dumps"] = number($3)
@@ -47,7 +55,7 @@ function read_runs(    line) {
 
 function read_measures(run,    line, n, i, id) {
     n = split(Option["measures" run], line, "\n")
-    for (i = 2; i <= n; i++) {
+    for (i = 3; i <= n; i++) {
         $0 = line[i]
         if ($4 == "run" && !RunFact["reads"])
             continue
@@ -110,6 +118,7 @@ function runs_table(    run) {
     column("bytes_per_dump", "MB per dump", "bytes")
     column("read_bytes", RunFact["reads"] ? "MB read" : "", "bytes")
     column("read_mb_per_s", RunFact["reads"] ? "MB/s read" : "", "rate")
+    overview_columns(0)
     for (run = 1; run <= Runs; run++) {
         cell(run_letter(run))
         cell(RunFact[run, "label"])
@@ -118,8 +127,39 @@ function runs_table(    run) {
         cell(RunFact[run, "bytes"])
         cell(RunFact[run, "read_bytes"])
         cell(RunFact[run, "read_rate"])
+        overview_cells(run)
     }
     end_table()
+}
+
+# For people only: the table of runs has no room for these columns.
+function scaling_table(    run) {
+    begin_table("", "Whole runs (UNIT)")
+    column("", " ", "text")
+    column("", "ranks", "count")
+    overview_columns(1)
+    for (run = 1; run <= Runs; run++) {
+        cell(run_letter(run))
+        cell(RunFact[run, "ranks"])
+        overview_cells(run)
+    }
+    end_table()
+}
+
+function overview_columns(shown) {
+    column("run_ms", shown ? "run time" : "", "ms")
+    column("output_ms", shown ? "output" : "", "ms")
+    column("output_share", shown ? "share" : "", "share")
+    column("mb_per_s", shown ? "MB/s" : "", "rate")
+    column("finding", shown ? "first finding" : "", "text")
+}
+
+function overview_cells(run) {
+    cell(RunFact[run, "run_ms"])
+    cell(RunFact[run, "ms"])
+    cell(RunFact[run, "share"])
+    cell(RunFact[run, "rate"])
+    cell(Format == "text" && RunFact[run, "finding"] == "" ? "none" : RunFact[run, "finding"])
 }
 
 function measure_text(id,    item) {
@@ -180,6 +220,8 @@ function changes_table(    order, i, id, run) {
     column("ms", "", "ms")
     column("difference_ms", "", "ms")
     column("change", "", "change")
+    if (Format == "csv")
+        overview_columns(0)
     for (i = 1; i <= Measures; i++)
         for (run = 1; run <= Runs; run++) {
             if (!((run, id = order[i]) in Value))
@@ -194,6 +236,8 @@ function changes_table(    order, i, id, run) {
             cell(Value[run, id])
             cell(difference(run, id))
             cell(change(run, id))
+            if (Format == "csv")
+                overview_cells(run)
         }
     end_table()
 }

@@ -4,13 +4,27 @@
 # wall-clock time, and the others are means over ranks. Dumps that failed or are unfinished never count.
 # Reading is per run, since a restart does not grow with its length.
 
-function measures(    source, item) {
+# Prints what the report would say of the run. Its dumps may not all be whole, and it then has to be
+# read again, with the option "whole", for the measures.
+function measures() {
     read_all()
-    find_incomplete()
+    if (!Option["whole"])
+        print_overview()
+    if (Option["whole"] || all_are_whole())
+        print_measures()
+}
+
+function print_overview(    order) {
+    find_all(order)
     if (Job["failed"])
         warn(Option["title"] " has " counted(Job["failed"], "failed dump") "; only its whole dumps count")
-    else if (Findings)
+    else if (has_finding("incomplete"))
         warn(Option["title"] " is incomplete; only its whole dumps count")
+    print "overview", decimal(Job["run_ms"], 6), decimal(Job["ms"], 6), decimal(Job["bytes"]),
+          Findings ? Finding[order[1], "id"] : "-"
+}
+
+function print_measures(    source, item) {
     print "run", SourceRanks[Main], decimal(Job["dumps"], 3), decimal(ratio(whole_bytes(), Job["dumps"])),
           decimal(Job["read_bytes"]), decimal(read_rate(Job["read_bytes"], Job["read_ms"]) + 0, 4), is_reading_notable()
     measure(RUN, "output", whole_ms(), Job["dumps"], "dump")
