@@ -27,6 +27,16 @@ static int hand_over(enum part part, const char *name, char **words)
     return EXIT_FAILURE;
 }
 
+/* Tells it the folder that has the Python module, or none. */
+static int hand_over_to_info(char **words)
+{
+    char path[PATH_MAX];
+    bool found = find_part(path, PART_PYTHON, "iotimes/__init__.py");
+    int length = found ? (int)(strlen(path) - strlen("/iotimes/__init__.py")) : 0;
+    set_variable("IOT_PYTHONPATH", "%.*s", length, path);
+    return hand_over(PART_HELPER, "info", words);
+}
+
 static bool is(const char *word, const char *command)
 {
     return word && strcmp(word, command) == 0;
@@ -52,7 +62,7 @@ int main(int argc, char **argv)
     if (is(words[0], "run"))
         return launch(words + 1);
     if (is(words[0], "info"))
-        return hand_over(PART_HELPER, "info", words + 1);
+        return hand_over_to_info(words + 1);
     char nodes[PATH_MAX];
     (void)find_part(nodes, PART_HELPER, "nodes");
     set_variable("IOT_NODES", "%s", nodes);

@@ -16,6 +16,7 @@ static const struct {
     [PART_DATA] = {"tools", "share/iotimes", IOT_PKGDATADIR},
     [PART_HELPER] = {"tools", "libexec/iotimes", IOT_PKGLIBEXECDIR},
     [PART_MODULE] = {".libs", "lib/iotimes", IOT_PKGLIBDIR},
+    [PART_PYTHON] = {"python", IOT_PYTHONDIR_IN_PREFIX, IOT_PYTHONDIR},
 };
 
 bool find_self(char *path)

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum part { PART_DATA, PART_HELPER, PART_MODULE };
+enum part { PART_DATA, PART_HELPER, PART_MODULE, PART_PYTHON };
 
 /* The command's own file, with no link in its path. */
 bool find_self(char *path);

@@ -10,7 +10,8 @@ tools_iotimes_SOURCES = tools/main.c tools/parts.c tools/parts.h \
 	src/preload/handover.c src/preload/handover.h src/preload/search.c src/preload/search.h \
 	$(tool_core_sources) src/core/proc.c src/node/launch.c
 PARTS_CPPFLAGS = -DIOT_PKGDATADIR='"$(pkgdatadir)"' -DIOT_PKGLIBDIR='"$(pkglibdir)"' \
-	-DIOT_PKGLIBEXECDIR='"$(pkglibexecdir)"'
+	-DIOT_PKGLIBEXECDIR='"$(pkglibexecdir)"' -DIOT_PYTHONDIR='"$(pythondir)"' \
+	-DIOT_PYTHONDIR_IN_PREFIX='"$(patsubst $(prefix)/%,%,$(pythondir))"'
 
 # It follows a new prefix.
 $(filter %-parts.$(OBJEXT),$(tools_iotimes_OBJECTS)): Makefile
