@@ -50,6 +50,7 @@ include src/preload/local.mk
 include src/preload/adios2/local.mk
 include src/preload/netcdf/local.mk
 include src/fortran/local.mk
+include src/python/local.mk
 include tools/local.mk
 include tools/dump/local.mk
 include tools/info.mk
@@ -65,6 +66,7 @@ include tests/tidy.mk
 include tests/build.mk
 include tests/files.mk
 include tests/report.mk
+include tests/python.mk
 include tests/core.mk
 include tests/faults.mk
 include tests/openpmd.mk

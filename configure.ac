@@ -47,9 +47,10 @@ postdeps_FC=
 AC_SUBST([IOT_HAVE_SHARED], [$enable_shared])
 AM_CONDITIONAL([SHARED], [test "$enable_shared" = yes])
 IOT_PRELOAD
+IOT_PYTHON
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [false])
 
-m4_foreach_w([iot_part], [tracer mpi hdf5 nvtx cuda],
+m4_foreach_w([iot_part], [tracer mpi hdf5 nvtx cuda python],
   [AC_DEFINE_UNQUOTED([IOT_]m4_toupper(iot_part)[_STATUS], ["$iot_]iot_part[_status"], [For iotimes info.])
 ])
 IOT_DROP_STALE_BUILD
@@ -69,6 +70,7 @@ iotimes $PACKAGE_VERSION will be installed in $prefix
   NVTX ranges             $iot_nvtx_status
   GPU counts              $iot_cuda_status
   Fortran module          $iot_fortran_status
+  Python module           $iot_python_status
   C compiler              $CC $CFLAGS
   launcher for the tests  ${MPIEXEC:-none}
 

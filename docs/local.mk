@@ -11,7 +11,7 @@ docs/installed/README.md: $(srcdir)/README.md
 
 exampledir = $(docdir)/examples
 dist_example_DATA = docs/examples/CMakeLists.txt docs/examples/fields.c \
-	docs/examples/particles.cpp docs/examples/heat.f90 docs/examples/openpmd.c
+	docs/examples/particles.cpp docs/examples/heat.f90 docs/examples/openpmd.c docs/examples/waves.py
 
 if HAVE_MPI
 check_PROGRAMS += docs/examples/fields

@@ -1,4 +1,4 @@
-# The compilers: C11 is required, C++ and Fortran are used where they work.
+# The compilers: C11 is required, C++, Fortran and Python are used where they work.
 
 # IOT_C11
 # Sets C11_CFLAGS to what makes $CC speak C11 with atomics and thread-local storage.
@@ -78,6 +78,26 @@ AS_CASE([$iot_fortran,$enable_fortran],
 Install one (Debian: gfortran), or name yours with FC=.])])
 AC_SUBST([IOT_HAVE_FORTRAN], [$iot_fortran])
 AM_CONDITIONAL([HAVE_FORTRAN], [test "$iot_fortran" = yes])
+])
+
+# IOT_PYTHON, after LT_INIT
+# Sets the conditional HAVE_PYTHON, PYTHON, and pythondir to that Python's folder under the prefix.
+AC_DEFUN([IOT_PYTHON], [
+AC_ARG_ENABLE([python],
+  [AS_HELP_STRING([--disable-python], [leave out the Python module (default: installed if PYTHON works)])],
+  [], [enable_python=auto])
+iot_python=no
+AS_IF([test "$enable_python" = no], [iot_python_status="no (--disable-python)"],
+  [test "$enable_shared" = no && test "$IOTIMES_N" != 0],
+  [iot_python_status="no (it needs the shared libraries)"],
+  [AM_PATH_PYTHON([3.6],
+     [iot_python=yes iot_python_status="yes, for Python $PYTHON_VERSION"],
+     [iot_python_status="no (no Python 3.6 or later)"])])
+AS_IF([test "$iot_python,$enable_python" = no,yes],
+  [AC_MSG_ERROR([--enable-python was given, but the Python module cannot be built: ${iot_python_status#no }.
+It needs shared libraries, and Python 3.6 or later, which PYTHON= names.])])
+AC_SUBST([IOT_HAVE_PYTHON], [$iot_python])
+AM_CONDITIONAL([HAVE_PYTHON], [test "$iot_python" = yes])
 ])
 
 # IOT_KEEP_ERRNO

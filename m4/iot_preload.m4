@@ -35,6 +35,7 @@ AS_IF([test "$iot_mpi" = yes], [
   LIBS=$iot_saved_libs
   iot_sonames=`echo $iot_sonames`
   AC_MSG_RESULT([${iot_sonames:-none}])
+  AC_SUBST([MPI_SONAMES], [$iot_sonames])
   AC_DEFINE_UNQUOTED([IOT_MPI_SONAMES], ["$iot_sonames"],
     [The names under which a program loads this MPI, split by spaces.])])
 ])

@@ -70,5 +70,5 @@ install-exec-hook:
 
 # Only folders that are ours alone.
 uninstall-hook:
-	-@rmdir "$(DESTDIR)$(cmakedir)" "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(pkglibexecdir)" \
+	-@rmdir $(python_folders) "$(DESTDIR)$(cmakedir)" "$(DESTDIR)$(pkglibdir)" "$(DESTDIR)$(pkglibexecdir)" \
 	    "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(exampledir)" "$(DESTDIR)$(docdir)" 2>/dev/null || :

@@ -12,8 +12,9 @@ enum { WIDTH = 80 };
 static const char help[] =
     "Usage: iotimes info [--markdown]\n"
     "\n"
-    "Prints how iotimes was built, the clock that it uses on this machine, and every\n"
-    "setting with its default. Mistakes in the settings of this shell are warned of.\n"
+    "Prints how iotimes was built, the clock that it uses on this machine, how Python\n"
+    "reaches its module, and every setting with its default. Mistakes in the settings\n"
+    "of this shell are warned of.\n"
     "\n"
     "  --markdown   print only the settings, as the table in the manual\n"
     "  --help       print this help\n"
@@ -48,6 +49,26 @@ static const char *find_clock(void)
 #endif
 }
 
+/* The line is for pasting into a shell, so it is neither wrapped nor left open to one. */
+static void print_python(void)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._+-";
+    const char *folder = getenv("IOT_PYTHONPATH");
+    bool built = strncmp(IOT_PYTHON_STATUS, "yes", 3) == 0;
+    bool found = built && folder && *folder;
+    print_wrapped(13, "  Python",
+                  built && !found ? "no (its module is missing: install iotimes again)"
+                                  : IOT_PYTHON_STATUS);
+    if (!found)
+        return;
+    const char *quote = folder[strspn(folder, plain)] ? "'" : "";
+    printf("%13sexport PYTHONPATH=%s", "", quote);
+    for (; *folder; folder++)
+        printf(*folder == '\'' ? "'\\%c'" : "%c", *folder);
+    printf("%s${PYTHONPATH:+:$PYTHONPATH}\n", quote);
+}
+
 static void print_build(void)
 {
     const char *const rows[][2] = {
@@ -59,6 +80,7 @@ static void print_build(void)
     printf("iotimes %s\n", IOTIMES_VERSION_STRING);
     for (size_t i = 0; i < IOT_COUNT(rows); i++)
         print_wrapped(13, rows[i][0], rows[i][1]);
+    print_python();
 }
 
 static void print_settings(void)

@@ -7,6 +7,8 @@ prefix=$1
 . "$(dirname "$0")/../lib/tap.sh"
 # shellcheck source=tests/lib/examples.sh
 . "$IOT_SRC/tests/lib/examples.sh"
+# shellcheck source=tests/lib/python.sh
+. "$IOT_SRC/tests/lib/python.sh"
 
 libdir=$(dirname "$(find "$prefix"/lib* -name libiotimes.la | head -n 1)")
 examples=$prefix/share/doc/iotimes/examples
@@ -147,6 +149,20 @@ if have pkg-config && have_wrappers && have mpi_fortran; then
         $IOT_MPI_FCFLAGS $IOT_MPI_FCLIBS
     like "a Fortran program keeps the wrappers, ahead of MPI" \
         "$(readelf -d wrapped | grep 'NEEDED.*\(pmpi\|libmpi\)' | head -n 1)" libiotimes-pmpi
+fi
+
+if have_module; then
+    check_python_example "$examples/waves.py" "$tool"
+    # Only what is ours, since the prefix may be a system's.
+    mkdir "moved it's"
+    (cd "$prefix" && find bin lib* share -path '*iotimes*' ! -type d ! -name '*.a' | tar cf - -T -) | tar xf - -C "moved it's"
+    unset PYTHONPATH
+    reach_module "$PWD/moved it's/bin/iotimes"
+    run "$IOT_PYTHON" -c 'import iotimes, os
+print(os.path.exists(os.path.dirname(iotimes.__file__) + "/py.typed"), iotimes.__file__)
+print(*[line for line in open("/proc/self/maps") if "libiotimes" in line], sep="", end="")'
+    like "a moved installation tells of its own module, which is typed" "$stdout" "^True .*/moved it's/"
+    ! have tracer || is "and that loads the moved library" "$(echo "$stdout" | sed "1d; s|.*/moved it's/.*|moved|" | sort -u)" moved
 fi
 
 if have hdf5; then

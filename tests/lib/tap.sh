@@ -207,6 +207,7 @@ have() {
     cuda) [ "$IOT_HAVE_CUDA" = yes ] ;;
     cxx) [ "$IOT_HAVE_CXX" = yes ] ;;
     fortran) [ "$IOT_HAVE_FORTRAN" = yes ] ;;
+    python) [ "$IOT_HAVE_PYTHON" = yes ] ;;
     mpi_fortran) have mpi && [ "$IOT_HAVE_MPI_FORTRAN" = yes ] ;;
     shared) [ "$IOT_HAVE_SHARED" = yes ] ;;
     samples) [ -d "${IOT_SAMPLES-}" ] ;;

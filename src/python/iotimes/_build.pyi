@@ -1,0 +1,7 @@
+VERSION: str
+ENABLED: bool
+PACKAGE: str
+LIBRARIES: str
+PROGRAMS: str
+LIBRARY_SUFFIX: str
+MPI_SONAMES: list[str]
