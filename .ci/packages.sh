@@ -34,6 +34,7 @@ provide_environments() {
     environment netcdf 'libnetcdf=*=mpi_mpich*' 'netcdf-fortran=*=mpi_mpich*' \
         'libpnetcdf=*=mpi_mpich*' netcdf4 xarray
     environment ruff ruff
+    environment mypy mypy
     environment nsys nsight-compute
     environment mpich5 'mpich>=5' 'hdf5=2.*=mpi_mpich*'
     environment adios2-old 'adios2=2.9.*=mpi_mpich*'

@@ -52,6 +52,7 @@ stage_python() {
     fi
     cd "$top" || return
     sources '*.py' | xargs "$environments/ruff/bin/ruff" check --no-cache
+    "$environments/mypy/bin/mypy" --strict --cache-dir=/dev/null src/python/iotimes
 }
 
 stage_tidy() {
