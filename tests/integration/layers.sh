@@ -10,6 +10,7 @@ is "the manual lists every folder" "$(sort order)" "$(cd "$IOT_SRC/src" && print
 : >allowed
 while read -r folder; do
     echo "$folder" >>allowed
+    [ "$folder" != python ] || continue # it has no C
     is "src/$folder includes nothing from further down" \
         "$(find "$IOT_SRC/src/$folder" -name '*.[ch]' -exec cat {} + |
             sed -n -e 's/^#include "\([a-z0-9]*\)\/.*/\1/p' -e "s/^#include.*/$folder/p" |

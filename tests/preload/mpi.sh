@@ -98,8 +98,8 @@ wait $!
 is "and the job ends when the other arrives" $? 0
 
 dump() {
-    rm -rf iotimes-out
-    run mpi_run 2 "$@" "$IOT_BUILD/tools/iotimes-dump" --cells 4x4x4 --particles 10 --iterations 2 --output "dump$#"
+    rm -rf iotimes-out dump
+    run mpi_run 2 "$@" "$IOT_BUILD/tools/iotimes-dump" --cells 4x4x4 --particles 10 --iterations 2 --output dump
     echo "$status $(runs)"
     events | sed -n '/^Beginning iteration/,/^Done/p'
 }

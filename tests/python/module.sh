@@ -7,8 +7,8 @@ scenario refusals
 is "what C would get as something else is refused" "$stdout" \
     "TypeError TypeError TypeError ValueError ValueError ValueError ValueError ValueError"
 
-ln -s "$IOT_SRC/tests/report/format-1" 'a run;$x'
-run "$IOT_PYTHON" "$IOT_SRC/tests/python/scenarios.py" reports 'a run;$x'
+ln -s "$IOT_SRC/tests/report/format-1" 'a run;*'
+run "$IOT_PYTHON" "$IOT_SRC/tests/python/scenarios.py" reports 'a run;*'
 is "a report takes the command's options, and its tables are flat" "$status $stdout$stderr" "0 E 0 1
 1
 True True True
@@ -17,7 +17,7 @@ run reported 0 absent
 like "and tells why there is none" "$stderr" 'ReportError: iotimes: absent: no such file'
 if [ -x "${IOT_NETCDF-}/bin/python" ]; then
     is "pandas takes a table as it is" "$(IOT_PYTHON=$IOT_NETCDF/bin/python reported \
-        '__import__("pandas").DataFrame(report["names"])["bytes"].sum() == report["bytes"] > 0' 'a run;$x')" True
+        '__import__("pandas").DataFrame(report["names"])["bytes"].sum() == report["bytes"] > 0' 'a run;*')" True
 fi
 
 is "every call of the header is there, or is known to have no use" "$(
