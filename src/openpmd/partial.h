@@ -12,9 +12,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define IOT_PARTIAL_MARK ".partial-"
-
-enum { IOT_TOKEN_LENGTH = 6 };
+#include "trace/module.h"
 
 struct iot_claim {
     char token[IOT_TOKEN_LENGTH + 1];

@@ -7,6 +7,7 @@
 #include "core/mode.h"
 #include "core/mount.h"
 #include "core/warn.h"
+#include "trace/module.h"
 
 enum { SLOTS = 2048, SEEN_SLOTS = 16384, SEEN_TRIES = 8 };
 
@@ -28,10 +29,18 @@ static bool is_format(const char *dot, const char *end)
            (end[-1] > '9' || (found && found[end - dot] == '.'));
 }
 
+static size_t without_partial_mark(const char *path, size_t length)
+{
+    size_t mark = strlen(IOT_PARTIAL_MARK);
+    size_t name = iot_excess(length, mark + IOT_TOKEN_LENGTH);
+    return name && memcmp(path + name, IOT_PARTIAL_MARK, mark) == 0 ? name : length;
+}
+
 /* Of very many numbers, the last ones matter. */
 size_t iot_fileset_pattern(char *pattern, const char *path, size_t length,
                            struct iot_numbers *numbers)
 {
+    length = without_partial_mark(path, length);
     const char *end = path + length;
     const char *dot = memrchr(path, '.', length);
     const char *stop = dot && is_format(dot, end) ? dot : end;

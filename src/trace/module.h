@@ -15,6 +15,11 @@
 #define IOT_MODULE_API IOTIMES_API
 #endif
 
+/* The plugin writes <name>.partial-<token> and renames it. Such a file has the pattern of <name>.
+ */
+#define IOT_PARTIAL_MARK ".partial-"
+enum { IOT_TOKEN_LENGTH = 6 };
+
 /* Adds a fact, such as "hdf5" and its version, to the `system` object of run.json. */
 IOT_MODULE_API int iotimes_module_describe(const char *key, const char *value);
 

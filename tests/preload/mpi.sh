@@ -106,6 +106,7 @@ dump() {
 bare=$(dump)
 like "the plugin traces itself" "$(echo "$bare" | xargs)" '^0 1 .*Beginning iteration'
 is "and is not traced twice" "$(dump "$iotimes" run)" "$bare"
+is "its partial files go by their final names" "$(total 'files,dump/simData_#.h5,output' count)" 2
 is "nor are its files counted again" "$(dumps phase | xargs) $(moved flush | grep -c h5)" "whole,whole 0"
 
 if ! have sanitizer; then
