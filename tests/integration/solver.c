@@ -75,8 +75,9 @@ int main(int argc, char **argv)
     restart();
     for (unsigned step = 1; step <= STEPS; step++) {
         now_ms += STEP_MS;
+        struct plot plot = {step, now_ms};
         pthread_t writer;
-        if (pthread_create(&writer, NULL, write_plot, &(struct plot){step, now_ms}) != 0)
+        if (pthread_create(&writer, NULL, write_plot, &plot) != 0)
             return 1;
         if (step == STEPS)
             dump("checkpoint", step, CHECKPOINT_MS);
