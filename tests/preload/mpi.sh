@@ -98,14 +98,15 @@ wait $!
 is "and the job ends when the other arrives" $? 0
 
 dump() {
-    rm -rf iotimes-out
-    run mpi_run 2 "$@" "$IOT_BUILD/tools/iotimes-dump" --cells 4x4x4 --particles 10 --iterations 2 --output "dump$#"
+    rm -rf iotimes-out dump
+    run mpi_run 2 "$@" "$IOT_BUILD/tools/iotimes-dump" --cells 4x4x4 --particles 10 --iterations 2 --output dump
     echo "$status $(runs)"
     events | sed -n '/^Beginning iteration/,/^Done/p'
 }
 bare=$(dump)
 like "the plugin traces itself" "$(echo "$bare" | xargs)" '^0 1 .*Beginning iteration'
 is "and is not traced twice" "$(dump "$iotimes" run)" "$bare"
+is "its partial files go by their final names" "$(total 'files,dump/simData_#.h5,output' count)" 2
 is "nor are its files counted again" "$(dumps phase | xargs) $(moved flush | grep -c h5)" "whole,whole 0"
 
 if ! have sanitizer; then
