@@ -137,6 +137,11 @@ if have cmake; then
     like "CMake names a component that is missing" "$stderr" "no component 'absent'"
 fi
 
+if have_wrappers; then
+    rm -rf iotimes-out
+    ok "iotimes run starts a POSIX program" "$tool" run dd if=/dev/zero of=zeros.dat bs=4096 count=100 status=none
+    like "and the report has its bytes" "$("$tool" report --format json)" '^  "bytes": 409600,$'
+fi
 if have pkg-config && have_wrappers && have mpi; then
     build "$IOT_CC" parts/pmpi.c unedited iotimes-mpi -DIOTIMES_DISABLE
     rm -rf iotimes-out
