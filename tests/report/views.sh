@@ -85,9 +85,10 @@ refused "a log without any is refused" 1 'neither a trace nor a stall line' stat
 iotimes export --format chrome "$fixture" -o trace.json
 valid_json "the export for Perfetto is JSON" trace.json
 like "its slices are in microseconds, on aligned clocks" "$(cat trace.json)" \
-    '"ph":"X","pid":1,"tid":1,"ts":56000,"dur":9000,"cat":"phase","name":"flush","args":\{"name":"E","part":"0","bytes":1000001\}'
-like "a field encloses its phases" "$(cat trace.json)" '"pid":0,"tid":1,"ts":50000,"dur":44000,"cat":"field","name":"E"'
-like "ranks are named" "$(cat trace.json)" '"pid":1,.*"process_name","args":\{"name":"rank 1"\}'
+    '"ph":"X","pid":2,"tid":1,"ts":56000,"dur":9000,"cat":"phase","name":"flush","args":\{"name":"E","part":"0","bytes":1000001\}'
+like "a field encloses its phases" "$(cat trace.json)" '"pid":1,"tid":1,"ts":50000,"dur":44000,"cat":"field","name":"E"'
+like "ranks are named" "$(cat trace.json)" '"pid":2,.*"process_name","args":\{"name":"rank 1"\}'
+unlike "and none has pid 0, which is the kernel's" "$(cat trace.json)" '"pid":0'
 sed 's/clock_offset_us=5000000/clock_offset_us=9000000/' "$fixture/trace.1.txt" >early.txt
 unlike "no time is negative when another rank began first" \
     "$(answer iotimes export --format chrome "$fixture/trace.0.txt" early.txt)" '"ts":-'

@@ -21,11 +21,16 @@ function chrome_event(text) {
     printf "%s\n{%s}", (Chrome["events"]++ ? "," : ""), text
 }
 
+# Perfetto takes pid 0 for the kernel's idle task.
+function chrome_ids(rank, track) {
+    return "\"pid\":" decimal(rank + 1) ",\"tid\":" track
+}
+
 # Both ends are rounded before they are subtracted, or neighbours could overlap.
 function chrome_slice(rank, track, name, category, start, end, args) {
     start = fixed(start * 1e6, 0)
-    chrome_event(sprintf("\"ph\":\"X\",\"pid\":%s,\"tid\":%s,\"ts\":%s,\"dur\":%s,\"cat\":\"%s\"", rank,
-                         track, decimal(start / 1000, 3), decimal((fixed(end * 1e6, 0) - start) / 1000, 3),
+    chrome_event(sprintf("\"ph\":\"X\",%s,\"ts\":%s,\"dur\":%s,\"cat\":\"%s\"", chrome_ids(rank, track),
+                         decimal(start / 1000, 3), decimal((fixed(end * 1e6, 0) - start) / 1000, 3),
                          category) ",\"name\":" name (args == "" ? "" : ",\"args\":{" args "}"))
 }
 
@@ -46,7 +51,7 @@ function chrome_track(is_region,    track) {
 }
 
 function chrome_name(track, what, args) {
-    chrome_event("\"ph\":\"M\",\"pid\":" Record["rank"] ",\"tid\":" track ",\"ts\":0,\"name\":\"" what \
+    chrome_event("\"ph\":\"M\"," chrome_ids(Record["rank"], track) ",\"ts\":0,\"name\":\"" what \
                  "\",\"args\":{" args "}")
 }
 
@@ -114,7 +119,7 @@ function chrome_region(item, start, end, nested,    track, rest) {
         chrome_slice(Record["rank"], track, json_name(item), ItemKind[item], start, end, "")
         return
     }
-    rest = ",\"pid\":" Record["rank"] ",\"tid\":" track ",\"cat\":\"region\",\"id\":" (++Chrome["id"]) \
+    rest = "," chrome_ids(Record["rank"], track) ",\"cat\":\"region\",\"id\":" (++Chrome["id"]) \
            ",\"name\":" json_name(item)
     chrome_event("\"ph\":\"b\",\"ts\":" decimal(start * 1000, 3) rest)
     chrome_event("\"ph\":\"e\",\"ts\":" decimal(end * 1000, 3) rest)
