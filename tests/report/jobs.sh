@@ -105,7 +105,7 @@ like "an untraced rank that is late for B is the first finding" "$(outcome late)
 launch heavy 3 "$dump" --imbalance 8 --cells 8x8x8 --particles 10000 --iterations 1
 like "iotimes-dump's imbalance is found" "$(outcome heavy)" '^0 1 (.* )?imbalance,2,e( |$)'
 launch killed 2 IOTIMES_FLUSH_MS=0 "$planted" rank=0 kill=1
-like "a killed job is incomplete" "$(outcome killed)" '^[1-9][0-9]* [01] (.* )?incomplete,0,B( |$)'
+like "a killed job is incomplete, which is blamed on neither rank" "$(outcome killed)" '^[1-9][0-9]* [01] (.* )?incomplete,,B( |$)'
 like "and its status says where it died" "$(iotimes status --format csv --rank 0 killed)" \
     '^0,1,1,field,B,0,flush,'
 

@@ -13,17 +13,25 @@ function death_text() {
     return " The job was killed" (Nodes["job"] == "dead" ? "" : " or is still running")
 }
 
-function cut_text(    text, item) {
-    if (Unfinished["count"]) {
-        item = Unfinished["item"]
-        text = (Unfinished["iteration"] == "" ? " A call" : " Iteration " Unfinished["iteration"]) \
-               " is unfinished on rank " Unfinished["rank"] \
-               ", whose last line began " Unfinished["phase"] \
-               (item == ITERATION ? "" : " of " item_text(item)) \
-               (Unfinished["ms"] == "" ? "" : ", " duration(Unfinished["ms"]) " into the dump") \
-               (Flaw["unfinished"] ~ /[-,]/ ? "; there are unfinished dumps on " \
-                ranks_text(Flaw["unfinished"]) : "") "."
-    }
+# Of several ranks the first is as a rule one that waits, so it is not singled out.
+function are_several_unfinished() {
+    return Unfinished["count"] && Flaw["unfinished"] ~ /[-,]/
+}
+
+function unfinished_text(    item) {
+    if (are_several_unfinished())
+        return (Unfinished["iteration"] == "" ? " Calls" : " Dumps") " are unfinished on " ranks_text(Flaw["unfinished"]) \
+               (Unfinished["iteration"] == "" ? "" : ", among them iteration " Unfinished["iteration"]) "."
+    item = Unfinished["item"]
+    return (Unfinished["iteration"] == "" ? " A call" : " Iteration " Unfinished["iteration"]) \
+           " is unfinished on rank " Unfinished["rank"] ", whose last line began " Unfinished["phase"] \
+           (item == ITERATION ? "" : " of " item_text(item)) \
+           (Unfinished["ms"] == "" ? "" : ", " duration(Unfinished["ms"]) " into the dump") "."
+}
+
+function cut_text(    text) {
+    if (Unfinished["count"])
+        text = unfinished_text()
     if ("cut" in Flaw)
         text = text " The line at " Flaw["cut", "at"] " is cut short."
     if ("damaged" in Flaw)
@@ -54,9 +62,10 @@ function find_incomplete(    text, item, dropped, whole) {
         text = text " " counted(dropped, "event") " of " ranks_text(Flaw["dropped"]) \
                (dropped == 1 ? " was" : " were") " dropped while the disk stalled; the traces lack " \
                "their time, and the summary has it. Point IOTIMES_OUTPUT at another file system."
-    if ("stopped" in Flaw && (Main != "summary" || View ~ /^(export|timeline)$/ || "rank" in By || "part" in By))
+    if ("stopped" in Flaw && (Main != "summary" || View == "export" || "rank" in By || "part" in By))
         text = text stopped_text() " What comes from them stops short; only a summary has the rest."
     if (text != "")
-        add_finding("incomplete", Unfinished["rank"] "", item ? item : RUN, Unfinished["phase"] "",
-                    Unfinished["iteration"] "", Unfinished["ms"] + 0, substr(text, 2))
+        add_finding("incomplete", are_several_unfinished() ? "" : Unfinished["rank"] "", item ? item : RUN,
+                    Unfinished["phase"] "", Unfinished["iteration"] "", Unfinished["ms"] + 0, substr(text, 2),
+                    Unfinished["count"] ? Flaw["unfinished"] : "")
 }
