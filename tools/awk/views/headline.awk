@@ -1,14 +1,22 @@
 # The report's first screen in words: what the job wrote and read, where that time went, and the verdict
 # on a run without findings.
 
-function headline() {
+function headline(    text, n, i) {
+    n = headline_texts(text)
+    for (i = 1; i <= n; i++)
+        paragraph("  ", text[i])
+}
+
+# Fills text[] with the paragraphs, of which some may be empty, and returns how many there are.
+function headline_texts(text,    n) {
     if (mainly_reads())
-        paragraph("  ", reading_text())
-    paragraph("  ", has_output() ? output_text() stored_text() : no_output_text())
+        text[++n] = reading_text()
+    text[++n] = has_output() ? output_text() stored_text() : no_output_text()
     if (is_reading_notable() && !mainly_reads())
-        paragraph("  ", reading_text() " It is counted apart.")
-    paragraph("  ", layers_text())
-    paragraph("  ", substr(besides_text() apart_text() plain_hdf5_text(), 2))
+        text[++n] = reading_text() " It is counted apart."
+    text[++n] = layers_text()
+    text[++n] = substr(besides_text() apart_text() plain_hdf5_text(), 2)
+    return n
 }
 
 function output_text(    text) {

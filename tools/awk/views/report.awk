@@ -1,6 +1,7 @@
 # The report: what was run, what the figures cover, the findings, and the choice of tables.
 
-function report(    order) {
+# Leaves the findings' order in order[].
+function report(order) {
     read_all()
     find_all(order)
     if (Format == "csv")

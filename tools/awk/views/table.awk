@@ -81,6 +81,7 @@ function member(key, json) {
 
 function end_object() {
     print "\n}"
+    Members = 0
 }
 
 function print_text(rows,    r, c, first, last) {
