@@ -38,7 +38,7 @@ like "and names, however they are quoted" "$(iotimes report --format csv untrace
     "^dataset,\"/log/=a, \"\"b\"\"${tab}c\",30,"
 is "and ranks, from ranks.csv" "$(table rank 1,7 untraced)" "0,60 1,54 2,48 3,42"
 refused "it has no intervals" 1 'needs traces' export untraced
-refused "nor a timeline" 1 'needs traces' timeline untraced -o page.html
+like "but a page" "$(answer iotimes timeline untraced)" '"coverage": "The summary covers 4 of 4 ranks'
 
 iotimes report --format json untraced/summary.csv >expected
 # same DESCRIPTION FILE

@@ -12,6 +12,7 @@
 #   LongLines            the set of paths that may have a line too long for awk to read quickly
 #   Pattern, Patterns    the values of --name
 #   Detail               true if each interval is wanted, and not just sums
+#   Whereabouts          true if it is wanted where each rank is. Intervals then come unfiltered
 
 function read_options() {
     if (records)
@@ -25,11 +26,10 @@ function read_options() {
     read_by(Option["by"] "")
     read_mpi_level(Option["mpi"] "")
     # The page has the report as JSON.
-    if (View == "timeline") {
-        By["iteration"] = 1
+    if (View == "timeline")
         Format = "json"
-    }
     Detail = (View != "report" && View != "measures") || "part" in By
+    Whereabouts = View == "status" || View == "timeline"
 }
 
 # A setting is "name value", and ends with the first line that ends in the byte 1.

@@ -3,8 +3,6 @@
 # Reads until the inputs have been looked at, before any output.
 function check_inputs() {
     next_for_view()
-    if (View == "timeline" && !Traces)
-        fail("a timeline needs traces, and there are none: see IOTIMES_RANKS")
     if (Option["mpi"] != "summary" && !("ranks" in Companion))
         fail("--mpi " Option["mpi"] " needs ranks.csv: set IOTIMES_PER_RANK=1 in the job, or use " \
              "iotimes run --per-rank")
@@ -37,7 +35,7 @@ function fail_for_traces() {
 function read_all() {
     while (next_for_view() != "")
         continue
-    if (Summary["children"] && (View == "export" || View == "timeline"))
+    if (Summary["children"] && View == "export")
         warn("the traces leave out " children_count() \
              "; iotimes report has their output")
     if (is_unrecorded() && (Traces || View != "report" || Run["command"] == ""))
