@@ -14,7 +14,8 @@ tests/report/healthy.log: \
 BENCHMARKS += tests/bench/report.sh
 EXTRA_DIST += $(REPORT_TESTS) tests/bench/report.sh tests/report/lib.sh tests/report/secrets.txt \
     tests/report/generate.awk tests/report/mutate.awk tests/report/layers.awk \
-    tests/report/drive-page.js tests/report/format-1 tests/report/format-1-run tests/report/format-2 \
+    tests/report/collective.awk tests/report/page.py tests/report/browser.py tests/report/look.js \
+    tests/report/format-1 tests/report/format-1-run tests/report/format-2 \
     tests/report/format-3 tests/report/nodes-1
 
 check_PROGRAMS += tests/report/any-arguments

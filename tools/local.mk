@@ -35,11 +35,17 @@ awk_sources = \
     tools/awk/views/checks.awk tools/awk/views/chrome.awk tools/awk/views/diff.awk \
     tools/awk/views/export.awk tools/awk/views/file-tables.awk tools/awk/views/headline.awk \
     tools/awk/views/measures.awk tools/awk/views/output-tables.awk \
-    tools/awk/views/report.awk tools/awk/views/sequences.awk tools/awk/views/status.awk \
+    tools/awk/views/page-job.awk tools/awk/views/page-status.awk \
+    tools/awk/views/report.awk tools/awk/views/sequences.awk tools/awk/views/states.awk \
+    tools/awk/views/status.awk \
     tools/awk/views/table.awk tools/awk/views/terminal.awk tools/awk/views/timeline.awk \
     tools/awk/views/timer-tables.awk
 timeline_scripts = \
-    tools/timeline/data.js tools/timeline/scale.js tools/timeline/draw.js tools/timeline/page.js
+    tools/timeline/words.js tools/timeline/dom.js tools/timeline/data.js tools/timeline/lanes.js \
+    tools/timeline/scale.js tools/timeline/canvas.js tools/timeline/view.js tools/timeline/paint.js \
+    tools/timeline/draw.js tools/timeline/details.js tools/timeline/leads.js tools/timeline/rates.js \
+    tools/timeline/job.js tools/timeline/tables.js tools/timeline/keys.js tools/timeline/pointer.js \
+    tools/timeline/page.js
 timeline_sources = tools/timeline/page.html tools/timeline/style.css $(timeline_scripts)
 
 dist_man_MANS += docs/iotimes.1

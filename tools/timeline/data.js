@@ -1,53 +1,87 @@
-// The run: its intervals in typed arrays, sorted into lanes, and the report.
+// Reads the run: its intervals into typed arrays, the report, and what the page tells besides.
 //
 // views/timeline.awk writes these lines. Times are milliseconds since the origin.
-//   L RANK THREAD    I ITERATION        hold for the intervals that follow
-//   N ID [KIND,NAME] P ID NAME          name an item and a part, in JSON
+//   L RANK THREAD    I ITERATION    C [API,FILE]     hold for the intervals that follow
+//   N ID [KIND,NAME]    P ID NAME                    name an item and a part, in JSON
 //   PHASE ITEM PART START DURATION [BYTES [CALLS]]   an interval, or the sum of several. Phase 0 is a region,
-//                                            and an empty start is the end of the interval before
-//   O ORIGIN                            is followed by the report, in JSON
+//                                                    and an empty start is the end of the interval before
+//   E                 that interval flushed an empty slice
+//   T RANK THREAD     the rank has a trace, and that is its main thread
+//   F ITEM FOLDED     findings and layers know the item by another
+//   O ORIGIN          is followed by two JSON objects: the report, and that of views/page-*.awk
 
 const PHASES = ["region", "open", "setup", "prepare", "flush", "other", "close", "read"];
-const REGION_DEPTHS = 8;
-const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const REGION = 0, READ = PHASES.indexOf("read");
 
+/**
+ * @typedef {ReturnType<typeof emptyRun>} Run
+ * @typedef {{rank: number, number: number, phases: number[], regions: number[]}} Thread
+ * @typedef {{start: number, end: number}} Span
+ * @typedef {Span & {iteration: ?string, state: string, stream: number, count: number, ms: number, bytes: number,
+ *   late_rank: ?number, wait_ms: ?number}} Dump
+ * @typedef {{rank_list: string, thread: ?number, since: ?number, ms: ?number, drawn: boolean, phase: string,
+ *   kind: string, name: ?string, part: ?string, iteration: ?string, text: string}} OpenCall
+ */
+
+/** @param {number} room for so many intervals @param {number} origin @param {any} report @param {any} job */
+function emptyRun(room, origin, report, job) {
+  return {
+    origin, report, job, count: 0,
+    /** The times at which the run begins and ends. */ zero: 0, last: 0,
+    /** @type {Dump[]} */ dumps: job.dumps,
+    /** @type {string[][]} */ items: [],
+    /** @type {Map<number, number>} */ folded: new Map(),
+    /** @type {Map<string, Thread>} */ threads: new Map(),
+    /** @type {Map<number, number>} */ mainThreads: new Map(),
+    parts: [""], iterations: [""], files: ['["",""]'],
+    start: new Float64Array(room), end: new Float64Array(room), bytes: new Float64Array(room),
+    phase: new Uint8Array(room), empty: new Uint8Array(room), calls: new Uint32Array(room), thread: new Uint32Array(room),
+    item: new Int32Array(room), part: new Int32Array(room), iteration: new Int32Array(room), file: new Int32Array(room),
+  };
+}
+
+/** @param {string} text @returns {Run} */
 function readRun(text) {
   const split = text.lastIndexOf("\nO "), reportAt = text.indexOf("\n", split + 1);
-  let n = 0;
-  for (let at = 0; at < split; at = text.indexOf("\n", at + 1)) n++;
-  const run = {
-    origin: Number(text.slice(split + 3, reportAt)), report: JSON.parse(text.slice(reportAt)),
-    items: [], parts: [""], iterations: [""], count: 0, threads: new Map(), thread: null,
-    start: new Float64Array(n), end: new Float64Array(n), bytes: new Float64Array(n),
-    phase: new Uint8Array(n), item: new Int32Array(n), part: new Int32Array(n),
-    iteration: new Int32Array(n), calls: new Uint32Array(n),
-  };
+  const jobAt = text.indexOf("\n}\n", reportAt) + 2;
+  let room = 0;
+  for (let at = 0; at < split; at = text.indexOf("\n", at + 1)) room++;
+  const run = emptyRun(room, Number(text.slice(split + 3, reportAt)),
+    JSON.parse(text.slice(reportAt, jobAt)), JSON.parse(text.slice(jobAt)));
   const numbers = new Float64Array(7);
+  let thread = null;
   for (let at = 0, end; at < split; at = end + 1) {
     end = text.indexOf("\n", at);
-    if (text[at] > "9") readName(run, text.slice(at, end));
-    else if (end > at) addInterval(run, readNumbers(text, at, end, numbers));
+    if (text[at] === "L") thread = threadOf(run, readNumbers(text, at + 2, end, numbers)[0], numbers[1]);
+    else if (text[at] > "9") readName(run, text[at], text.slice(at + 2, end));
+    else if (thread) addInterval(run, thread, readNumbers(text, at, end, numbers));
   }
-  run.lanes = [...run.threads.values()]
-    .sort((a, b) => a.rank - b.rank || a.number - b.number)
-    .flatMap((each) => lanesOf(run, each));
+  findExtent(run);
   return run;
 }
 
-function readName(run, line) {
-  if (line[0] === "L") {
-    const [, rank, number] = line.split(" ").map(Number);
-    if (!run.threads.has(line)) run.threads.set(line, { rank, number, phases: [], regions: [] });
-    run.thread = run.threads.get(line);
-  } else if (line[0] === "I") {
-    run.iterations.push(line.slice(2));
-  } else {
-    const at = line.indexOf(" ", 2);
-    (line[0] === "N" ? run.items : run.parts)[line.slice(2, at)] = JSON.parse(line.slice(at));
-  }
+/** @param {Run} run @param {number} rank @param {number} number @returns {Thread} */
+function threadOf(run, rank, number) {
+  const thread = run.threads.get(`${rank} ${number}`) ?? { rank, number, phases: [], regions: [] };
+  run.threads.set(`${rank} ${number}`, thread);
+  return thread;
 }
 
-// Many times quicker than split() and Number(). A missing number is NaN.
+/** @param {Run} run @param {string} letter @param {string} rest */
+function readName(run, letter, rest) {
+  const id = parseInt(rest, 10), value = rest.slice(rest.indexOf(" ") + 1);
+  if (letter === "I") run.iterations.push(rest);
+  else if (letter === "C") run.files.push(rest);
+  else if (letter === "E") run.empty[run.count - 1] = 1;
+  else if (letter === "T") run.mainThreads.set(id, Number(value));
+  else if (letter === "F") run.folded.set(id, Number(value));
+  else (letter === "N" ? run.items : run.parts)[id] = JSON.parse(value);
+}
+
+/**
+ * Many times quicker than split() and Number(). A missing number is NaN.
+ * @param {string} text @param {number} at @param {number} end @param {Float64Array} numbers @returns {Float64Array}
+ */
 function readNumbers(text, at, end, numbers) {
   for (let k = 0; k < numbers.length; k++, at++) {
     const first = at;
@@ -65,36 +99,43 @@ function readNumbers(text, at, end, numbers) {
   return numbers;
 }
 
-function addInterval(run, numbers) {
+/** @param {Run} run @param {Thread} thread @param {Float64Array} numbers */
+function addInterval(run, thread, numbers) {
   const i = run.count++;
+  run.thread[i] = thread.number;
   run.phase[i] = numbers[0];
   run.item[i] = numbers[1];
   run.part[i] = numbers[2];
   run.start[i] = Number.isNaN(numbers[3]) ? (i ? run.end[i - 1] : 0) : numbers[3];
   run.end[i] = run.start[i] + numbers[4];
-  run.bytes[i] = numbers[5];
+  run.bytes[i] = numbers[5] || 0;
   run.calls[i] = numbers[6];
   run.iteration[i] = run.iterations.length - 1;
-  (run.phase[i] ? run.thread.phases : run.thread.regions).push(i);
+  run.file[i] = run.phase[i] === REGION ? 0 : run.files.length - 1;
+  (run.phase[i] === REGION ? thread.regions : thread.phases).push(i);
 }
 
-// A thread has a lane for its phases, and one for each depth of its regions.
-function lanesOf(run, thread) {
-  const label = `rank ${thread.rank}` + (thread.number ? `, t${thread.number}` : "");
-  const lanes = thread.phases.length ? [thread.phases.sort((a, b) => run.start[a] - run.start[b])] : [];
-  const depths = [];
-  for (const i of thread.regions.sort((a, b) => run.start[a] - run.start[b] || run.end[b] - run.end[a])) {
-    const free = depths.find((lane) => run.end[lane[lane.length - 1]] <= run.start[i] + 1e-6);
-    if (free) free.push(i);
-    else if (depths.length < REGION_DEPTHS) depths.push([i]);
-  }
-  return [...lanes, ...depths].map((intervals, k) => ({
-    rank: thread.rank, thread: thread.number, label: k ? "" : label, intervals,
-    regions: k >= lanes.length,
-  }));
+/** The run's own start counts where it fits the rest: a node's clock may have been wrong. @param {Run} run */
+function findExtent(run) {
+  let first = Infinity, last = -Infinity;
+  const meet = (/** @type {number} */ start, /** @type {number} */ end) => {
+    if (start < first) first = start;
+    if (end > last) last = end;
+  };
+  for (let i = 0; i < run.count; i++) meet(run.start[i], run.end[i]);
+  for (const dump of run.dumps) meet(dump.start, dump.end);
+  for (const call of run.job.open) if (call.drawn && call.since !== null) meet(call.since, call.since);
+  const started = Date.parse(run.job.started) - run.origin;
+  if (first > last || Math.abs(first - started) <= run.report.run_ms) meet(started, started + run.report.run_ms);
+  [run.zero, run.last] = first > last ? [0, 0] : [first, last];
 }
 
-// The first index below `count` for which `reached` holds, or `count`.
+/** The item as findings and layers know it. @param {Run} run @param {number} i @returns {number} */
+function foldedItem(run, i) {
+  return run.folded.get(run.item[i]) ?? run.item[i];
+}
+
+/** The first index below `count` for which `reached` holds, or `count`. @param {number} count @param {(k: number) => boolean} reached @returns {number} */
 function firstWhere(count, reached) {
   let low = 0;
   while (low < count) {
@@ -105,17 +146,7 @@ function firstWhere(count, reached) {
   return low;
 }
 
-function figure(x) {
-  return x >= 100 ? WHOLE.format(x) : String(Number(x.toPrecision(3)));
-}
-
-function duration(ms) {
-  if (ms > 0 && ms < 0.1) return `${figure(ms * 1000)} \u00b5s`;
-  if (ms < 999.5) return `${figure(ms)} ms`;
-  return ms < 6e5 ? `${figure(ms / 1000)} s` : ms < 72e5 ? `${figure(ms / 6e4)} min` : `${figure(ms / 36e5)} h`;
-}
-
-function size(bytes) {
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 5);
-  return `${figure(bytes / 1000 ** power)} ${["bytes", "kB", "MB", "GB", "TB", "PB"][power]}`;
+/** @param {number} x @param {number} low @param {number} high @returns {number} */
+function clamp(x, low, high) {
+  return Math.min(Math.max(x, low), high);
 }

@@ -1,167 +1,139 @@
-// Paints the axis, the lanes and the chart of MB/s. Only what is in view is looked at, and intervals
-// narrower than a pixel are added up by column, so a frame is quick at any zoom.
-//
-// A view has the run, its scale and dumps; `from` and `to` on the axis; `width`, `laneHeight` and
-// `scroll` in pixels; the index of the chosen `dump`; and `marked`, a test for intervals to outline.
+// Draws the lanes' axis, and what lies on the painted phases: words, open calls, gaps, outlines and labels.
 
-const GUTTER = 84;
-
-function palette() {
-  const style = getComputedStyle(document.documentElement);
-  const of = (name) => style.getPropertyValue(`--${name}`).trim();
-  return {
-    phases: PHASES.map(of), ink: of("ink"), faint: of("faint"), line: of("line"),
-    track: of("track"), panel: of("panel"), accent: of("accent"),
-  };
-}
-
-function cleanContext(canvas) {
-  const ratio = window.devicePixelRatio || 1;
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((x) => Math.round(x * ratio));
-  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const g = canvas.getContext("2d");
-  g.setTransform(ratio, 0, 0, ratio, 0, 0);
-  g.clearRect(0, 0, width / ratio, height / ratio);
-  g.setLineDash([]);
-  g.textAlign = "left";
-  g.font = "12px system-ui, sans-serif";
-  g.textBaseline = "middle";
-  return g;
-}
-
-function pixelOf(view, place) {
-  return GUTTER + (place - view.from) / (view.to - view.from) * (view.width - GUTTER);
-}
-
-function placeOf(view, pixel) {
-  return view.from + (pixel - GUTTER) / (view.width - GUTTER) * (view.to - view.from);
-}
-
+/** @param {View} view @param {number} place @returns {number} */
 function clipped(view, place) {
-  return Math.min(Math.max(pixelOf(view, place), GUTTER), view.width);
+  return clamp(pixelOf(view, place), view.gutter, view.width);
 }
 
-// Writes the first of the texts that fits.
-function label(g, texts, left, right, y) {
-  const text = texts.find((each) => g.measureText(each).width <= right - left - 8);
-  if (text) g.fillText(text, left + 4, y);
-}
-
+/** @param {View} view @param {HTMLCanvasElement} canvas @param {Colours} colours */
 function drawAxis(view, canvas, colours) {
-  const g = cleanContext(canvas), { scale } = view;
-  const rough = (view.to - view.from) / (view.width - GUTTER) * 110;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough);
-  const unit = scale.time(view.to) - scale.first >= 2000 ? 1000 : 1;
-  const digits = Math.min(Math.max(Math.ceil(-Math.log10(step / unit) - 1e-9), 0), 9);
-  // Ticks are at round times. Each is the first that keeps its distance, which skips shrunk gaps.
-  for (let place = view.from, tries = 0; place < view.to && tries < 2000; tries++) {
-    const time = Math.ceil((scale.time(place) - scale.first) / step) * step;
-    place = scale.place(scale.first + time);
-    const x = Math.round(pixelOf(view, place));
-    g.fillStyle = colours.faint;
-    g.fillRect(x, 3, 1, 13);
-    label(g, [`${(Math.abs(time) / unit).toFixed(digits)} ${unit > 1 ? "s" : "ms"}`], x, view.width + 8, 10);
-    place += 0.9 * step;
-  }
+  const g = cleanContext(canvas), { run, scale } = view;
+  const end = scale.length > scale.closed ? clipped(view, scale.closed) : view.width;
+  g.fillStyle = colours("faint");
+  drawTicks(g, { left: view.gutter, right: end, y: 10 }, (x) => scale.time(placeOf(view, x)) - run.zero,
+    (time) => pixelOf(view, scale.place(run.zero + time)));
   let reached = 0;
-  for (const dump of view.dumps) {
+  for (const dump of run.dumps) {
     const left = clipped(view, scale.place(dump.start)), right = clipped(view, scale.place(dump.end));
     if (right - left < 3 || right <= reached) continue;
     reached = right;
-    g.clearRect(left - 2, 20, 2, 17);
-    g.fillStyle = colours.line;
+    g.clearRect(left - 1, 20, 1, 17);
+    g.fillStyle = colours("line");
     g.fillRect(left, 20, right - left, 17);
-    g.fillStyle = colours.ink;
-    label(g, [dump.title, dump.iteration], left, right, 29);
+    g.fillStyle = colours("ink");
+    if (right - left > 14) label(g, [dumpTitle(run, dump), dump.iteration ?? ""], left, right, 29);
   }
+  g.fillStyle = colours("ink");
+  g.font = `bold ${FONT}`;
+  label(g, ["still open \u2192", "open"], end, view.width + 8, 29);
 }
 
+/** A culprit's lane fills its room only while it is outlined, or its phases would have more than their share. @param {View} view @returns {Row[]} */
+function rowsInView({ lanes, tops, scroll, height, laneHeight, marks }) {
+  const rows = [];
+  for (let k = firstWhere(lanes.length, (j) => tops[j + 1] > scroll); k < lanes.length && tops[k] < scroll + height; k++) {
+    const room = tops[k + 1] - tops[k], all = marks?.lanes.includes(lanes[k]) || !lanes[k].intervals.length ? room : laneHeight;
+    rows.push({ lane: lanes[k], top: tops[k] - scroll + ((room - all) >> 1), height: all - (all > 14 ? 3 : 1) });
+  }
+  return rows;
+}
+
+/** @param {View} view @param {HTMLCanvasElement} canvas @param {Colours} colours */
 function drawLanes(view, canvas, colours) {
-  const g = cleanContext(canvas), { lanes } = view.run, height = view.laneHeight;
-  const columns = new Float32Array((Math.ceil(view.width) + 1) * PHASES.length);
-  const labelEvery = Math.ceil(14 / height);
-  for (let k = Math.floor(view.scroll / height); k < lanes.length; k++) {
-    const top = k * height - view.scroll, inner = height - (height > 12 ? 4 : 1);
-    if (top > canvas.clientHeight) break;
-    g.fillStyle = colours.track;
-    g.fillRect(GUTTER, top, view.width - GUTTER, inner);
-    g.fillStyle = view.markedRanks.has(lanes[k].rank) ? colours.accent : colours.ink;
-    if (k % labelEvery === 0) g.fillText(lanes[k].label, 0, Math.max(top + inner / 2, top + 6), GUTTER - 6);
-    drawLane(g, view, lanes[k], { top, height: inner }, columns.fill(0), colours);
+  const g = cleanContext(canvas), rows = rowsInView(view);
+  paintPhases(g, view, rows, colours);
+  drawGaps(g, view, colours);
+  for (const row of rows) {
+    forWide(view, row.lane, 12, (k, left, right) => drawWords(g, view.run, row, k, left, right, colours));
+    drawAbsence(g, view, row, colours);
+    if (row.lane.open) drawOpenCall(g, view, row, row.lane.open, colours);
   }
-  drawGaps(g, view, canvas.clientHeight, colours);
+  for (const row of rows) drawOutlines(g, view, row, colours);
+  drawLabels(g, view, rows, colours);
 }
 
-function drawLane(g, view, lane, box, columns, colours) {
-  const { run, scale } = view, list = lane.intervals, wide = [];
-  const zoom = (view.width - GUTTER) / (view.to - view.from);
-  for (let k = firstWhere(list.length, (j) => scale.to[list[j]] >= view.from); k < list.length; k++) {
-    const i = list[k];
-    if (scale.from[i] > view.to) break;
-    const pixels = (scale.to[i] - scale.from[i]) * zoom;
-    if (pixels >= 1) wide.push(i);
-    else {
-      const x = Math.max((scale.from[i] - view.from) * zoom, 0) + GUTTER;
-      columns[(x | 0) * PHASES.length + run.phase[i]] += pixels + 1e-9;
-    }
-  }
-  drawColumns(g, columns, box, colours);
-  for (const i of wide) drawInterval(g, view, i, box, colours);
-  g.strokeStyle = colours.ink;
-  g.lineWidth = 2;
-  for (const i of view.marked ? wide.filter(view.marked) : []) {
-    const left = clipped(view, scale.from[i]), right = clipped(view, scale.to[i]);
-    if (right - left >= 6) g.strokeRect(left + 1, box.top + 1, right - left - 2, box.height - 2);
+/**
+ * Visits the lane's intervals that have at least so many pixels in view.
+ * @param {View} view @param {Lane} lane @param {number} pixels @param {(k: number, left: number, right: number) => void} visit
+ */
+function forWide(view, { intervals }, pixels, visit) {
+  const { from, to } = view.scale, least = placeOf(view, view.gutter + pixels) - view.from;
+  for (let k = firstWhere(intervals.length, (j) => to[intervals[j]] >= view.from); k < intervals.length; k++) {
+    const i = intervals[k];
+    if (from[i] > view.to) break;
+    if (Math.min(to[i], view.to) - Math.max(from[i], view.from) >= least) visit(k, clipped(view, from[i]), clipped(view, to[i]));
   }
 }
 
-// A column is split among its phases by their share of its time.
-function drawColumns(g, columns, box, colours) {
-  const width = columns.length / PHASES.length;
-  const totals = new Float32Array(width), done = new Float32Array(width);
-  for (let at = 0; at < columns.length; at++) totals[(at / PHASES.length) | 0] += columns[at];
-  PHASES.forEach((_, phase) => {
-    g.fillStyle = colours.phases[phase];
-    for (let x = 0; x < width; x++) {
-      if (!columns[x * PHASES.length + phase]) continue;
-      const top = Math.round(done[x] / totals[x] * box.height);
-      done[x] += columns[x * PHASES.length + phase];
-      const height = Math.round(done[x] / totals[x] * box.height) - top;
-      if (height) g.fillRect(x, box.top + top, 1, height);
-    }
-  });
+/** @param {Context} g @param {Run} run @param {Row} row @param {number} k @param {number} left @param {number} right @param {Colours} colours */
+function drawWords(g, run, { lane, top, height }, k, left, right, colours) {
+  const i = lane.intervals[k], before = lane.intervals[k - 1], phase = PHASES[run.phase[i]];
+  g.fillStyle = colours("panel");
+  if (run.phase[before] === run.phase[i] && run.end[before] >= run.start[i] - 1e-6) g.fillRect(Math.round(left), top, 1, height);
+  if (right - left < 24 || height < 13) return;
+  const name = shorten(run.items[run.item[i]][1], 40), what = phase === "region" ? name : `${name} ${phase}`.trim();
+  g.fillStyle = colours(phase === "flush" || phase === "close" ? "on-dark" : "on-light");
+  // Words take pixels from their phase, so they get at most two thirds of its width.
+  label(g, [`${what}, ${duration(run.end[i] - run.start[i])}`, what, name, shorten(name, 12)],
+    left + 2, left + 10 + (right - left) / 1.5, top + height / 2);
 }
 
-function drawInterval(g, view, i, box, colours) {
-  const { run, scale } = view, phase = PHASES[run.phase[i]];
-  const left = Math.floor(clipped(view, scale.from[i])), right = Math.ceil(clipped(view, scale.to[i]));
-  g.fillStyle = colours.phases[run.phase[i]];
-  g.fillRect(left, box.top, right - left, box.height);
-  if (right - left > 5) {
-    g.fillStyle = colours.panel;
-    g.fillRect(left, box.top, 1, box.height);
+/** Says why a lane is empty, or the part of it that a finding leads to. @param {Context} g @param {View} view @param {Row} row @param {Colours} colours */
+function drawAbsence(g, view, { lane, top, height }, colours) {
+  const span = view.marks?.lane === lane && view.marks.span?.k === -1 ? view.marks.span : null;
+  if (height < 13 || (lane.intervals.length && !span)) return;
+  const [left, right] = (span ? [span.start, span.end].map(view.scale.place)
+    : [view.from, lane.open ? view.scale.place(openSince(view.run, lane)) : view.to]).map((place) => clipped(view, place));
+  const why = lane.intervals.length ? "in the program" : emptyText(view.run, lane);
+  const more = span && (lane.intervals.length ? `, ${duration(span.end - span.start)}` : "; the others waited for it here");
+  g.fillStyle = colours(span ? "ink" : "faint");
+  label(g, [why + (more ?? ""), why], left + 4, right, top + height / 2);
+}
+
+/** @param {Context} g @param {View} view @param {Row} row @param {OpenCall} call @param {Colours} colours */
+function drawOpenCall(g, view, { lane, top, height }, call, colours) {
+  const left = clipped(view, view.scale.place(openSince(view.run, lane))), colour = colours(PHASES.includes(call.phase) ? call.phase : "tint");
+  if (left >= view.width) return;
+  g.save();
+  g.beginPath();
+  g.rect(left, top, view.width - left, height);
+  g.clip();
+  g.fillStyle = g.strokeStyle = colour;
+  g.globalAlpha = 0.25;
+  g.fill();
+  g.globalAlpha = 0.8;
+  g.lineWidth = 2.5;
+  g.beginPath();
+  for (let x = left - 8 - height - (left + top) % 8; x < view.width; x += 8) {
+    g.moveTo(x, top + height + 2);
+    g.lineTo(x + height + 4, top - 2);
   }
-  if (right - left < 16 || box.height < 13) return;
-  const name = run.items[run.item[i]][1], time = duration(run.end[i] - run.start[i]);
-  const what = phase === "region" ? name : `${name} ${phase}`.trim();
-  g.fillStyle = phase === "flush" || phase === "close" ? "#fff" : "#1c2330";
-  label(g, [`${what}, ${time}`, what, name], left, right, box.top + box.height / 2);
+  g.stroke();
+  g.restore();
+  const where = `${lane.kind === "untraced" ? "no trace; " : ""}${call.text}`;
+  const text = [where + openTime(call), where, where.split(",")[0], call.text.split(/,| of /)[0]]
+    .find((each) => g.measureText(each).width < view.width - left - 20);
+  if (!text || height < 16) return;
+  g.fillStyle = colours("panel");
+  g.fillRect(left + 6, top + height / 2 - 8, g.measureText(text).width + 8, 16);
+  g.fillStyle = colours("ink");
+  g.fillText(text, left + 10, top + height / 2);
 }
 
-function drawGaps(g, view, height, colours) {
-  const { gaps } = view.scale;
-  g.strokeStyle = g.fillStyle = colours.faint;
-  g.lineWidth = 1;
-  g.textAlign = "center";
-  g.setLineDash([2, 3]);
+/** @param {Context} g @param {View} view @param {Colours} colours */
+function drawGaps(g, view, colours) {
+  const { gaps } = view.scale, { height } = view;
   for (let k = firstWhere(gaps.length, (j) => gaps[j].to > view.from); gaps[k]?.from < view.to; k++) {
     const left = clipped(view, gaps[k].from), right = clipped(view, gaps[k].to);
     if (right - left < 8) continue;
+    const text = duration(gaps[k].ms), room = right - left >= 14 && height > 60 ? g.measureText(text).width / 2 + 5 : 0;
     g.save();
+    g.strokeStyle = g.fillStyle = colours("faint");
+    g.lineWidth = 1;
+    g.textAlign = "center";
+    g.setLineDash([2, 3]);
     g.translate(Math.round((left + right) / 2) + 0.5, height / 2);
     g.rotate(-Math.PI / 2);
-    const text = duration(gaps[k].ms), room = right - left >= 14 ? g.measureText(text).width / 2 + 5 : 0;
     if (room) g.fillText(text, 0, 0);
     g.beginPath();
     for (const side of [-1, 1]) {
@@ -173,37 +145,48 @@ function drawGaps(g, view, height, colours) {
   }
 }
 
-// Where several dumps share a column, it shows the slowest.
-function drawRates(view, canvas, colours) {
-  const g = cleanContext(canvas), { dumps } = view, base = canvas.clientHeight - 18;
-  const most = dumps.reduce((top, dump) => Math.max(top, dump.mb_per_s), 0) || 1;
-  for (const [y, value] of [[8, most], [base, 0]]) {
-    g.fillStyle = colours.line;
-    g.fillRect(GUTTER, y, canvas.clientWidth, 1);
-    g.fillStyle = colours.faint;
-    g.fillText(figure(value), 0, y);
+/** @param {Context} g @param {View} view @param {Row} row @param {Colours} colours */
+function drawOutlines(g, view, { lane, top, height }, colours) {
+  const outline = (/** @type {number[]} */ [from, to], /** @type {string} */ colour) => {
+    if (to < view.from || from > view.to) return;
+    const left = Math.min(Math.round(clipped(view, from)), view.width - 6), width = Math.max(Math.round(clipped(view, to)) - left, 6);
+    const line = height < 10 ? 1 : height < 20 ? 2 : 3;
+    g.strokeStyle = colours("panel");
+    g.lineWidth = 1;
+    if (line > 1 && width > 12) g.strokeRect(left + line + 0.5, top + line + 0.5, width - 2 * line - 1, height - 2 * line - 1);
+    g.strokeStyle = colours(colour);
+    g.lineWidth = line;
+    g.strokeRect(left + line / 2, top + line / 2, width - line, height - line);
+  };
+  const { marks, chosen } = view;
+  if (marks && (marks.lanes.includes(lane) || !marks.lanes.length)) {
+    forWide(view, lane, 4, (k) => marks.about(lane.intervals[k]) && outline(placesOf(view, { lane, k }), "accent"));
+    if (marks.open && lane.open) outline(placesOf(view, { lane, k: lane.intervals.length }), "accent");
+    if (marks.span && marks.lane === lane) outline([marks.span.start, marks.span.end].map(view.scale.place), "accent");
   }
-  let labelled = 0;
-  for (const bar of rateBars(view, canvas)) {
-    const dump = dumps[bar.dump], height = Math.max((base - 8) * dump.mb_per_s / most, 1);
-    g.fillStyle = bar.dump === view.dump ? colours.accent : colours.phases[dump.whole ? 4 : 5];
-    const left = Math.round(bar.left), right = Math.round(bar.left + (bar.width > 4 ? Math.min(0.8 * bar.width, 120) : bar.width));
-    g.fillRect(left, base - height, right - left, height);
-    g.fillStyle = "#fff";
-    if (height > 18 && right - left > 24) label(g, [figure(dump.mb_per_s ?? 0)], left, right, base - height + 11);
-    if (bar.left < labelled) continue;
-    g.fillStyle = colours.faint;
-    label(g, [dump.iteration], left - 4, canvas.clientWidth + 4, base + 11);
-    labelled = bar.left + g.measureText(dump.iteration).width + 24;
+  if (marks?.lanes.includes(lane)) {
+    g.strokeStyle = colours("accent");
+    g.lineWidth = 1;
+    g.strokeRect(0.5, top + 0.5, view.width - 1, height - 1);
   }
+  if (chosen?.lane === lane) outline(spotCount(lane) ? placesOf(view, chosen) : [view.from, view.to], "ink");
 }
 
-function rateBars(view, canvas) {
-  const { dumps } = view, room = canvas.clientWidth - GUTTER, bars = [];
-  const each = Math.ceil(dumps.length / room), width = room / Math.ceil(dumps.length / each);
-  dumps.forEach((dump, k) => {
-    if (k % each === 0) bars.push({ dump: k, left: GUTTER + bars.length * width, width });
-    else if (dump.mb_per_s < dumps[bars[bars.length - 1].dump].mb_per_s) bars[bars.length - 1].dump = k;
-  });
-  return bars;
+/** Where lanes are too thin for all labels, culprits and the chosen lane get theirs first. @param {Context} g @param {View} view @param {Row[]} rows @param {Colours} colours */
+function drawLabels(g, view, rows, colours) {
+  const marked = (/** @type {Row} */ row) => view.marks?.lanes.includes(row.lane);
+  const first = rows.filter((row) => row.lane.named || row.lane === view.chosen?.lane || marked(row));
+  /** @type {{y: number, reach: number}[]} */
+  const taken = [];
+  for (const row of [...first, ...rows]) {
+    const y = Math.max(row.top + row.height / 2, Math.min(row.top + 6, 6)), bold = first.includes(row);
+    if (!row.lane.label || (!bold && y > view.height - 5) || taken.some((other) => Math.abs(other.y - y) < other.reach)) continue;
+    taken.push({ y, reach: Math.max(14, row.height / 2 + 7) });
+    g.font = bold ? `bold ${FONT}` : FONT;
+    g.fillStyle = colours("accent");
+    if (marked(row)) g.fillRect(0, row.top, view.gutter - 3, row.height);
+    g.fillStyle = colours(marked(row) ? "panel" : bold || row.lane.kind !== "untraced" ? "ink" : "faint");
+    const brief = row.lane.label.replace(/^ranks? /, "").replace(/thread(s| )/, "t");
+    label(g, [row.lane.label, brief, shorten(brief, 8)], 0, view.gutter + 2, y);
+  }
 }

@@ -1,39 +1,25 @@
-// From time to a position on the axis. Output is often a small part of a run, so the stretches in
-// which no rank writes can be shrunk; everywhere else a unit of the axis is a millisecond.
+// From time to a place on the lanes' axis. Output is often a small part of a run, so the stretches in
+// which no rank writes or reads can be shrunk; everywhere else a unit of the axis is a millisecond.
+// Open calls may have lasted for days, so they reach into a tail that has no times.
 
-// The stretches in which some rank writes, in order.
-function busyStretches(run) {
-  const phases = run.lanes.filter((lane) => !lane.regions);
-  const pieces = [];
-  for (const lane of phases.length ? phases : run.lanes) {
-    let piece = null;
-    for (const i of lane.intervals) {
-      if (piece && run.start[i] <= piece.end + 1e-6) piece.end = Math.max(piece.end, run.end[i]);
-      else pieces.push(piece = { start: run.start[i], end: run.end[i] });
-    }
-  }
-  const stretches = [];
-  for (const piece of pieces.sort((a, b) => a.start - b.start)) {
-    const last = stretches[stretches.length - 1];
-    if (last && piece.start <= last.end) last.end = Math.max(last.end, piece.end);
-    else stretches.push(piece);
-  }
-  return stretches;
-}
+/**
+ * `from` and `to` have the places of the intervals, and `gaps` the pieces that are shrunk. The tail begins at `closed`.
+ * @typedef {{gaps: {from: number, to: number, ms: number}[], closed: number, length: number, from: Float64Array,
+ *   to: Float64Array, place: (time: number) => number, time: (place: number) => number}} Scale
+ */
 
-function makeScale(run, squeeze) {
-  let first = run.count ? Infinity : 0, last = 0;
-  for (let i = 0; i < run.count; i++) {
-    first = Math.min(first, run.start[i]);
-    last = Math.max(last, run.end[i]);
-  }
-  const stretches = squeeze ? busyStretches(run) : [];
-  const busy = stretches.reduce((sum, each) => sum + each.end - each.start, 0);
-  const longestGap = Math.max(0.08 * busy / stretches.length, 0.001);
+/** @param {Run} run @param {Lane[]} lanes @param {boolean} squeeze @returns {Scale} */
+function makeScale(run, lanes, squeeze) {
+  const phases = lanes.filter((lane) => lane.kind === "phases" && lane.intervals.length);
+  const stretches = squeeze ? stretchesOf(run, (phases.length ? phases : lanes).map((lane) => lane.intervals), 0) : [];
+  const busy = stretches.reduce((sum, each) => sum + each.ms, 0);
+  const longestGap = busy ? 0.08 * busy / stretches.length : Infinity;
 
-  // The corners of a rising line. gaps[] has the pieces of it that are shrunk.
-  const times = [first], places = [0], gaps = [];
-  const extend = (time, limit) => {
+  // The corners of a rising line.
+  const times = [run.zero], places = [0];
+  /** @type {Scale["gaps"]} */
+  const gaps = [];
+  const extend = (/** @type {number} */ time, /** @type {number} */ limit) => {
     const from = places[places.length - 1], length = time - times[times.length - 1];
     if (length > limit) gaps.push({ from, to: from + limit, ms: length });
     times.push(time);
@@ -43,17 +29,17 @@ function makeScale(run, squeeze) {
     extend(stretch.start, longestGap);
     extend(stretch.end, Infinity);
   }
-  extend(last, stretches.length ? longestGap : Infinity);
+  extend(run.last, longestGap);
 
-  const scale = {
-    gaps, first, length: Math.max(places[places.length - 1], 0.001),
-    place: (time) => along(times, places, time), time: (place) => along(places, times, place),
+  const closed = places[places.length - 1], place = (/** @type {number} */ time) => along(times, places, time);
+  const tail = lanes.some((lane) => lane.open) ? Math.max((busy ? 0.15 : 2) * closed, 1) : 0;
+  return {
+    gaps, closed, length: Math.max(closed + tail, 0.001), place, time: (at) => along(places, times, at),
+    from: run.start.subarray(0, run.count).map(place), to: run.end.subarray(0, run.count).map(place),
   };
-  scale.from = run.start.subarray(0, run.count).map(scale.place);
-  scale.to = run.end.subarray(0, run.count).map(scale.place);
-  return scale;
 }
 
+/** @param {number[]} xs @param {number[]} ys @param {number} x @returns {number} */
 function along(xs, ys, x) {
   const k = firstWhere(xs.length, (i) => xs[i] > x);
   if (k === 0 || k === xs.length) return ys[k && k - 1] + x - xs[k && k - 1];

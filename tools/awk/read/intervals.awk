@@ -33,7 +33,7 @@ function send_intervals(iteration, failed,    i, at, entry, phase, item, label) 
         # No piece has a read, so its item is the real one.
         item = phase == READ ? entry : entry ? Sum[entry + ITEM] : ITERATION
         label = phase == READ ? "" : iteration
-        if (Filtered && View != "status" && !passes_filters(item, label)) {
+        if (Filtered && !Whereabouts && !passes_filters(item, label)) {
             discard(at)
             continue
         }

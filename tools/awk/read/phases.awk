@@ -202,7 +202,8 @@ function resume(phase) {
             choose_entry()
         Slot += Entry
     }
-    if (!(Rare = Detail || Patterns || !Open) && BusySince == "")
+    Rare = Detail || Patterns || !Open
+    if (BusySince == "" && Open && !Patterns)
         BusySince = Since
 }
 
@@ -275,9 +276,13 @@ function count_flush() {
         Flushes--
     else if (Size)
         Sum[Entry + BYTES] += Size
-    else if (ItemKind[Item] == "species" && (!Filtered || passes_filters(Item, Iteration)))
+    else if (is_empty_slice() && (!Filtered || passes_filters(Item, Iteration)))
         send(new_record("empty-write", Item, FlushEnded - FlushBegan, open_calls()))
     Size = -1
+}
+
+function is_empty_slice() {
+    return Phase == FLUSH && !Size && ItemKind[Item] == "species"
 }
 
 function add_interval(type, end,    in_call, at) {
@@ -289,6 +294,7 @@ function add_interval(type, end,    in_call, at) {
     set_field(at, 10, open_calls())
     set_field(at, 11, Folding["number"] + 0)
     set_field(at, 12, Folding["in turn"] + 0)
+    set_field(at, 13, !Size && is_empty_slice())
     if (Pending[Thread] >= 4000 && !FieldBytes && (Item != UNNAMED || Pending[Thread] >= 40000))
         send_intervals(Iteration)
 }

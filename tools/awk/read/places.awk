@@ -25,7 +25,7 @@ function read_nodes(path,    key, name, i) {
 }
 
 function open_places() {
-    if (View != "status" || Nodes["job"] == "")
+    if (!Whereabouts || Nodes["job"] == "")
         return "nothing"
     open_input(Companion["places"])
     next_line()

@@ -37,9 +37,10 @@ function records_init() {
 
     # For the views that want detail. A trace ends in each thread's "open-interval". One that
     # stands for several "calls" has the number of its "fold", and "in_turn" if that keeps their order.
-    record_type("interval open-interval", "item part phase start end bytes iteration api file calls fold in_turn")
+    # An "empty" one flushes a slice that has no particles.
+    record_type("interval open-interval", "item part phase start end bytes iteration api file calls fold in_turn empty")
     record_type("region", "item start end nested iteration")
-    record_type("trace-end", "ended opening opening_since local_time stopped")
+    record_type("trace-end", "ended opening opening_since local_time stopped main_thread")
     record_type("stall", "stalled phase iteration kind name part writes ms")
     record_type("gap", "")
 }
@@ -59,7 +60,7 @@ function new_record(type, a, b, c, d, e, f, g, h, i,    at) {
     if ((at = QueueFree))
         QueueFree = Queue[at]
     else
-        at = QueueEnd += 16
+        at = QueueEnd += 17
     Queue[at] = 0
     Queue[at + 1] = type; Queue[at + 2] = Rank; Queue[at + 3] = Thread
     Queue[at + 4] = a; Queue[at + 5] = b; Queue[at + 6] = c; Queue[at + 7] = d

@@ -30,7 +30,7 @@ function rank_has_output() {
 
 function end_rank(    any_output) {
     doubt_was_cut()
-    if (View == "status")
+    if (Whereabouts)
         send_open_intervals()
     any_output = rank_has_output()
     stop_session()
@@ -64,7 +64,7 @@ function send_open_intervals(    list, n, i) {
         send_intervals(Iteration)
     }
     send(new_record("trace-end", Session["ended"] + 0, Session["opening"] "", Session["since"] - Offset,
-                    Stamp["previous"] != 0, Session["stopped"] + 0))
+                    Stamp["previous"] != 0, Session["stopped"] + 0, Session["main"] + 0))
 }
 
 # The line of column titles. PIConGPU writes one when it restarts, but also when a second writer of
@@ -176,7 +176,7 @@ function gap(thread, reason, events) {
         note_flaw(reason)
     else
         Session["dropped"] += events
-    if (View == "status")
+    if (Whereabouts)
         send(new_record("gap"))
 }
 
@@ -189,7 +189,7 @@ function stop_early(    list, n, i) {
     }
     Session["stopped"] = 1
     note_flaw("stopped")
-    if (View == "status")
+    if (Whereabouts)
         send(new_record("gap"))
 }
 

@@ -6,7 +6,9 @@
 #
 # Globals
 #   Finding   (i, what) -> its "id", "rank", "ranks" (a list), "item", "phase", "iteration", "ms" and
-#             "text"; there are Findings
+#             "text"; there are Findings. Of one about waiting also the rank that was "latest", the
+#             "wait item" and "wait phase" in which the others were, and the "loss item" and "loss phase" in
+#             which it was meanwhile
 #   Staked    an item, or (item, phase or layer) -> the time that the rule at work has taken; "metadata"
 #             has all that is not in moving data
 #   Claimed   the same for the findings so far
@@ -23,6 +25,15 @@ function add_finding(id, rank, item, phase, iteration, ms, text, ranks,    key) 
     for (key in Staked)
         Claimed[key] += Staked[key]
     drop_stakes()
+}
+
+# Adds to the latest finding.
+function note_waiting(latest, wait, loss) {
+    Finding[Findings, "latest"] = latest
+    Finding[Findings, "wait item"] = wait["item"]
+    Finding[Findings, "wait phase"] = wait["phase"]
+    Finding[Findings, "loss item"] = loss["item"]
+    Finding[Findings, "loss phase"] = loss["phase"]
 }
 
 # Returns 0.

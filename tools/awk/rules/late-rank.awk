@@ -70,14 +70,16 @@ function add_late_rank(who,    rank, ms, spot, loss, iteration, named) {
         "R" substr(ranks_text(who), 2) " came last " spot["text"] ", and the others waited " duration(ms) \
         (iteration == "" ? "" : (Waited[iteration, "all"] < 0.8 * ms ? ", longest" : "") " in iteration " iteration) ". " \
         late_advice(spot, loss) (rank in RankFile ? "" : " To trace it, set IOTIMES_RANKS=" rank "."), who)
+    note_waiting(rank, spot, loss)
 }
 
-function add_late_in_turn(ranks,    ms, spot) {
+function add_late_in_turn(ranks,    ms, spot, loss) {
     find_place("rest", spot)
     add_finding("late-rank", "", spot["item"], spot["phase"], late_fact("rest", "iteration"), ms = claim_wait("rest", spot),
         "One rank came last " spot["text"] ", but not always the same: " ranks_text(ranks) " took turns, and rank " \
         late_fact("rest", "rank") " was latest, by " duration(late_fact("rest", "ms")) ". The others waited " \
         duration(ms) ". Look for work that moves between ranks, or for other processes on the nodes.", ranks)
+    note_waiting(late_fact("rest", "rank"), spot, loss)
 }
 
 # A wait that MPI has shown lies where the late rank was quickest, if that was in output at all.

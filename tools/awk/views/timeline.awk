@@ -1,17 +1,42 @@
-# The data of the timeline's page, which tools/timeline/data.js describes.
+# iotimes timeline: the page's data, which tools/timeline/data.js describes. Here are its intervals.
 #
 # Globals
-#   Page   the latest interval's "lane", "iteration" and "end"; ("item", item) if the page has its
-#          name; ("part", part) -> its number, of which there are "parts"
+#   Page   the latest interval's "lane", "iteration", "api", "file" and "end"; ("item", item) if the page
+#          has its name; ("part", part) -> its number, of which there are "parts"
 
-function timeline_view(    type) {
-    while ((type = next_for_view()) != "")
-        if (type == "region")
+function timeline_view(    type, groups, findings) {
+    sequences_init()
+    while ((type = next_for_view()) != "") {
+        follow_states(type, groups)
+        if (type == "interval") {
+            if (Record["phase"] != BETWEEN && (!Filtered || is_on_page()))
+                timeline_phase()
+        } else if (type == "region")
             timeline_interval(Record["item"], "", 0, "")
-        else if (type == "interval" && Record["phase"] != BETWEEN)
-            timeline_interval(Record["item"], Record["part"], Record["phase"], Record["bytes"])
+        else if (type == "open-interval" && Record["phase"] != BETWEEN)
+            keep_open_call()
+        else if (type == "trace-end" && in_ranges("rank", Record["rank"]))
+            print "T " Record["rank"] " " Record["main_thread"]
+    }
+    end_states(groups)
+    timeline_folding()
     print "O " decimal(Origin + 0)
-    report()
+    report(findings)
+    page_job(findings)
+    page_status(groups)
+    end_object()
+}
+
+function is_on_page() {
+    return ItemWanted[Record["item"]] && in_ranges("rank", Record["rank"]) && in_ranges("iteration", Record["iteration"])
+}
+
+function timeline_phase() {
+    if (Record["api"] "" != Page["api"] "" || Record["file"] "" != Page["file"] "")
+        print "C [" json_string(Page["api"] = Record["api"] "") "," json_string(Page["file"] = Record["file"] "") "]"
+    timeline_interval(Record["item"], Record["part"], Record["phase"], Record["bytes"])
+    if (Record["empty"])
+        print "E"
 }
 
 function timeline_interval(item, part, phase, bytes,    start) {
@@ -29,4 +54,10 @@ function timeline_interval(item, part, phase, bytes,    start) {
            (phase && Record["calls"] > 1 ? " " (bytes == "" ? "" : decimal(bytes)) " " decimal(Record["calls"]) : \
             bytes == "" ? "" : " " decimal(bytes))
     Page["end"] = Record["end"]
+}
+
+function timeline_folding(    item) {
+    for (item = 1; item <= Items; item++)
+        if (item in Folded && ("item", item) in Page)
+            print "F " item " " Folded[item]
 }
