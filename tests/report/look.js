@@ -2,9 +2,11 @@
 
 /** Visits the pixels of the lanes that have exactly a colour of style.css. */
 function eachPixel(colour, visit) {
-  const canvas = byId("lanes"), { width, height } = canvas, word = pixelWord(palette()(colour));
+  const canvas = byId("lanes"),
+    { width, height } = canvas,
+    word = pixelWord(palette()(colour));
   new Uint32Array(canvas.getContext("2d").getImageData(0, 0, width, height).data.buffer).forEach((pixel, at) => {
-    if (pixel === word) visit(at % width / devicePixelRatio, Math.floor(at / width) / devicePixelRatio);
+    if (pixel === word) visit((at % width) / devicePixelRatio, Math.floor(at / width) / devicePixelRatio);
   });
 }
 
@@ -16,7 +18,8 @@ function pixelCount(colour) {
 
 /** What a frame writes on a canvas, with the height of each text. */
 function wordsOn(canvas) {
-  const g = canvas.getContext("2d"), words = [];
+  const g = canvas.getContext("2d"),
+    words = [];
   g.fillText = (text, x, y, most) => {
     if (text) words.push({ text, x, y });
     CanvasRenderingContext2D.prototype.fillText.call(g, text, x, y, most);
@@ -32,7 +35,8 @@ function textsOn(selector) {
 
 /** The labels that lie on the colour of outlines and on the screen, and the middles of the outlines. */
 function outlined() {
-  const labels = wordsOn(byId("lanes")).filter((word) => word.x < view.gutter), box = byId("lanes").getBoundingClientRect();
+  const labels = wordsOn(byId("lanes")).filter((word) => word.x > 0 && word.x < view.gutter),
+    box = byId("lanes").getBoundingClientRect();
   const rows = new Map();
   eachPixel("accent", (x, y) => rows.set(y, (rows.get(y) ?? new Set()).add(Math.floor(x))));
   const boxes = [];
@@ -70,6 +74,10 @@ function lastOfEachLane() {
 function tooWide() {
   const { clientWidth } = document.documentElement;
   return [...document.querySelectorAll("html, body *")]
-    .filter((each) => each.getBoundingClientRect().right > clientWidth + 0.5 || (each.clientWidth && each.scrollWidth > each.clientWidth + 1 && each.tagName !== "SELECT"))
+    .filter(
+      (each) =>
+        each.getBoundingClientRect().right > clientWidth + 0.5 ||
+        (each.clientWidth && each.scrollWidth > each.clientWidth + 1 && each.tagName !== "SELECT"),
+    )
     .map((each) => each.id || each.tagName);
 }

@@ -11,7 +11,8 @@
 //   O ORIGIN          is followed by two JSON objects: the report, and that of views/page-*.awk
 
 const PHASES = ["region", "open", "setup", "prepare", "flush", "other", "close", "read"];
-const REGION = 0, READ = PHASES.indexOf("read");
+const REGION = 0,
+  READ = PHASES.indexOf("read");
 
 /**
  * @typedef {ReturnType<typeof emptyRun>} Run
@@ -26,28 +27,48 @@ const REGION = 0, READ = PHASES.indexOf("read");
 /** @param {number} room for so many intervals @param {number} origin @param {any} report @param {any} job */
 function emptyRun(room, origin, report, job) {
   return {
-    origin, report, job, count: 0,
-    /** The times at which the run begins and ends. */ zero: 0, last: 0,
+    origin,
+    report,
+    job,
+    count: 0,
+    /** The times at which the run begins and ends. */ zero: 0,
+    last: 0,
     /** @type {Dump[]} */ dumps: job.dumps,
+    /** @type {OpenCall[]} */ open: job.open,
     /** @type {string[][]} */ items: [],
     /** @type {Map<number, number>} */ folded: new Map(),
     /** @type {Map<string, Thread>} */ threads: new Map(),
     /** @type {Map<number, number>} */ mainThreads: new Map(),
-    parts: [""], iterations: [""], files: ['["",""]'],
-    start: new Float64Array(room), end: new Float64Array(room), bytes: new Float64Array(room),
-    phase: new Uint8Array(room), empty: new Uint8Array(room), calls: new Uint32Array(room), thread: new Uint32Array(room),
-    item: new Int32Array(room), part: new Int32Array(room), iteration: new Int32Array(room), file: new Int32Array(room),
+    parts: [""],
+    iterations: [""],
+    files: ['["",""]'],
+    start: new Float64Array(room),
+    end: new Float64Array(room),
+    bytes: new Float64Array(room),
+    phase: new Uint8Array(room),
+    empty: new Uint8Array(room),
+    calls: new Uint32Array(room),
+    thread: new Uint32Array(room),
+    item: new Int32Array(room),
+    part: new Int32Array(room),
+    iteration: new Int32Array(room),
+    file: new Int32Array(room),
   };
 }
 
 /** @param {string} text @returns {Run} */
 function readRun(text) {
-  const split = text.lastIndexOf("\nO "), reportAt = text.indexOf("\n", split + 1);
+  const split = text.lastIndexOf("\nO "),
+    reportAt = text.indexOf("\n", split + 1);
   const jobAt = text.indexOf("\n}\n", reportAt) + 2;
   let room = 0;
   for (let at = 0; at < split; at = text.indexOf("\n", at + 1)) room++;
-  const run = emptyRun(room, Number(text.slice(split + 3, reportAt)),
-    JSON.parse(text.slice(reportAt, jobAt)), JSON.parse(text.slice(jobAt)));
+  const run = emptyRun(
+    room,
+    Number(text.slice(split + 3, reportAt)),
+    JSON.parse(text.slice(reportAt, jobAt)),
+    JSON.parse(text.slice(jobAt)),
+  );
   const numbers = new Float64Array(7);
   let thread = null;
   for (let at = 0, end; at < split; at = end + 1) {
@@ -69,7 +90,8 @@ function threadOf(run, rank, number) {
 
 /** @param {Run} run @param {string} letter @param {string} rest */
 function readName(run, letter, rest) {
-  const id = parseInt(rest, 10), value = rest.slice(rest.indexOf(" ") + 1);
+  const id = parseInt(rest, 10),
+    value = rest.slice(rest.indexOf(" ") + 1);
   if (letter === "I") run.iterations.push(rest);
   else if (letter === "C") run.files.push(rest);
   else if (letter === "E") run.empty[run.count - 1] = 1;
@@ -85,7 +107,9 @@ function readName(run, letter, rest) {
 function readNumbers(text, at, end, numbers) {
   for (let k = 0; k < numbers.length; k++, at++) {
     const first = at;
-    let value = 0, divisor = 0, sign = 1;
+    let value = 0,
+      divisor = 0,
+      sign = 1;
     for (let code; at < end && (code = text.charCodeAt(at)) !== 32; at++) {
       if (code === 45) sign = -1;
       else if (code === 46) divisor = 1;
@@ -94,7 +118,7 @@ function readNumbers(text, at, end, numbers) {
         divisor *= 10;
       }
     }
-    numbers[k] = at > first ? sign * value / (divisor || 1) : NaN;
+    numbers[k] = at > first ? (sign * value) / (divisor || 1) : NaN;
   }
   return numbers;
 }
@@ -117,14 +141,15 @@ function addInterval(run, thread, numbers) {
 
 /** The run's own start counts where it fits the rest: a node's clock may have been wrong. @param {Run} run */
 function findExtent(run) {
-  let first = Infinity, last = -Infinity;
+  let first = Infinity,
+    last = -Infinity;
   const meet = (/** @type {number} */ start, /** @type {number} */ end) => {
     if (start < first) first = start;
     if (end > last) last = end;
   };
   for (let i = 0; i < run.count; i++) meet(run.start[i], run.end[i]);
   for (const dump of run.dumps) meet(dump.start, dump.end);
-  for (const call of run.job.open) if (call.drawn && call.since !== null) meet(call.since, call.since);
+  for (const call of run.open) if (call.drawn && call.since !== null) meet(call.since, call.since);
   const started = Date.parse(run.job.started) - run.origin;
   if (first > last || Math.abs(first - started) <= run.report.run_ms) meet(started, started + run.report.run_ms);
   [run.zero, run.last] = first > last ? [0, 0] : [first, last];
@@ -135,7 +160,10 @@ function foldedItem(run, i) {
   return run.folded.get(run.item[i]) ?? run.item[i];
 }
 
-/** The first index below `count` for which `reached` holds, or `count`. @param {number} count @param {(k: number) => boolean} reached @returns {number} */
+/**
+ * The first index below `count` for which `reached` holds, or `count`.
+ * @param {number} count @param {(k: number) => boolean} reached @returns {number}
+ */
 function firstWhere(count, reached) {
   let low = 0;
   while (low < count) {

@@ -1,13 +1,12 @@
 // Intervals, open calls and dumps in words, for the tooltip and for the details that are read aloud.
 
-/** @param {Run} run @returns {string} */
-function noTraceText(run) {
-  return run.job.filters?.startsWith("--rank") ? "no trace on this page" : "no trace";
-}
-
 /** Why a lane has no intervals. @param {Run} run @param {Lane} lane @returns {string} */
 function emptyText(run, lane) {
-  return lane.kind === "untraced" ? noTraceText(run) : run.job.filters ? "nothing passes the filters" : "nothing written or read";
+  return lane.kind === "untraced"
+    ? "no trace"
+    : run.job.filters
+      ? "nothing passes the filters"
+      : "nothing written or read";
 }
 
 /** @param {OpenCall} call @returns {string} */
@@ -17,9 +16,14 @@ function openTime(call) {
 
 /** @param {Run} run @param {Dump} dump @returns {string} */
 function dumpTitle(run, dump) {
-  const { streams } = run.job, pattern = streams.length > 1 && streams[dump.stream].pattern;
-  return (dump.iteration === null ? "a dump" : `iteration ${dump.iteration}`) + (pattern ? ` of ${shorten(pattern, 40)}` : "") +
-    (dump.count > 1 ? ` and ${WHOLE.format(dump.count - 1)} more` : "") + (dump.state === "whole" ? "" : ` (${dump.state})`);
+  const { streams } = run.job,
+    pattern = streams.length > 1 && streams[dump.stream].pattern;
+  return (
+    (dump.iteration === null ? "a dump" : `iteration ${dump.iteration}`) +
+    (pattern ? ` of ${shorten(pattern, 40)}` : "") +
+    (dump.count > 1 ? ` and ${WHOLE.format(dump.count - 1)} more` : "") +
+    (dump.state === "whole" ? "" : ` (${dump.state})`)
+  );
 }
 
 /** @param {number} bytes @param {number} ms @returns {string} */
@@ -27,18 +31,25 @@ function flowText(bytes, ms) {
   return `${size(bytes)} in ${duration(ms)}${bytes && ms ? `: ${figure(bytes / ms / 1000)} MB/s` : ""}`;
 }
 
-/** In collective output the rank that took longest is one that waited, so only a late one is named. @param {Run} run @param {Dump} dump @returns {string[]} */
+/**
+ * In collective output the rank that took longest is one that waited, so only a late one is named.
+ * @param {Run} run @param {Dump} dump @returns {string[]}
+ */
 function describeDump(run, dump) {
   return [
-    capital(dumpTitle(run, dump)), flowText(dump.bytes, dump.ms),
-    dump.late_rank === null ? "" : `Rank ${dump.late_rank} came last, and the others waited ${duration(dump.wait_ms ?? 0)}`,
+    capital(dumpTitle(run, dump)),
+    flowText(dump.bytes, dump.ms),
+    dump.late_rank === null
+      ? ""
+      : `Rank ${dump.late_rank} came last, and the others waited ${duration(dump.wait_ms ?? 0)}`,
     beganText(run, dump.start),
   ].filter(Boolean);
 }
 
 /** @param {Run} run @param {number} time @returns {string} */
 function beganText(run, time) {
-  return `Began at ${clock(Number((time - run.zero).toFixed(3)))}, ${calendar(run.origin + time)}`;
+  const ms = time - run.zero;
+  return `Began at ${clock(Number(ms.toFixed(ms < SECOND ? 3 : 0)))}, ${calendar(run.origin + time)}`;
 }
 
 /** @param {Lane} lane @param {number} [thread] @returns {string} */
@@ -48,12 +59,14 @@ function laneText(lane, thread = lane.thread) {
 
 /** @param {Run} run @param {Spot} spot @returns {string[]} */
 function describe(run, { lane, k }) {
-  const i = lane.intervals[k], { open } = lane;
+  const i = lane.intervals[k],
+    { open } = lane;
   if (i !== undefined) return describeInterval(run, lane, i).filter(Boolean);
   const who = laneText(lane) + (lane.kind === "untraced" || !open ? `: ${emptyText(run, lane)}` : "");
   if (!open) return [who];
   return [
-    `Still open: ${open.text}${openTime(open)}`, who,
+    `Still open: ${open.text}${openTime(open)}`,
+    who,
     open.name && !open.text.includes(open.name) ? `${capital(open.kind)} ${open.name}` : "",
     open.since === null ? "" : beganText(run, open.since),
   ].filter(Boolean);
@@ -61,11 +74,15 @@ function describe(run, { lane, k }) {
 
 /** @param {Run} run @param {Lane} lane @param {number} i @returns {string[]} */
 function describeInterval(run, lane, i) {
-  const [kind, name] = run.items[run.item[i]], ms = run.end[i] - run.start[i];
-  const part = run.parts[run.part[i]], iteration = run.iterations[run.iteration[i]];
+  const [kind, name] = run.items[run.item[i]],
+    ms = run.end[i] - run.start[i];
+  const part = run.parts[run.part[i]],
+    iteration = run.iterations[run.iteration[i]];
   const [api, file] = JSON.parse(run.files[run.file[i]]);
-  const what = kind === "iteration" ? "" : `${kind} ${name}` +
-    (part && kind !== "file" ? `, ${kind === "species" ? "slice" : "component"} ${part}` : "");
+  const what =
+    kind === "iteration"
+      ? ""
+      : `${kind} ${name}` + (part && kind !== "file" ? `, ${kind === "species" ? "slice" : "component"} ${part}` : "");
   return [
     `${run.phase[i] === REGION ? "" : PHASES[run.phase[i]] + (what && " of ")}${what}: ${duration(ms)}`,
     laneText(lane, run.thread[i]) + (iteration && `, iteration ${iteration}`),
@@ -77,13 +94,19 @@ function describeInterval(run, lane, i) {
   ];
 }
 
-/** A trace has only the outermost call, and the summary the layers under each name. @param {Run} run @param {number} i @returns {string} */
+/**
+ * A trace has only the outermost call, and the summary the layers under each name.
+ * @param {Run} run @param {number} i @returns {string}
+ */
 function layersText(run, i) {
   /** @type {{item: number, layer: string, ms: number}[]} */
   const all = run.job.layers;
-  const item = foldedItem(run, i), layers = all.filter((row) => row.item === item).sort((a, b) => b.ms - a.ms);
+  const item = foldedItem(run, i),
+    layers = all.filter((row) => row.item === item).sort((a, b) => b.ms - a.ms);
   const ms = layers.reduce((sum, row) => sum + row.ms, 0);
-  const shares = layers.filter((row) => ms && row.ms >= 0.005 * ms).map((row) => `${percent(row.ms, ms)} ${layerTitle(row.layer)}`);
+  const shares = layers
+    .filter((row) => ms && row.ms >= 0.005 * ms)
+    .map((row) => `${percent(row.ms, ms)} ${layerTitle(row.layer)}`);
   const whose = run.items[run.item[i]][0] === "iteration" ? "opening and closing" : "this name";
   return shares.length ? `Layers of ${whose}, over the whole job: ${shares.join(", ")}` : "";
 }
@@ -106,7 +129,9 @@ const mouse = { x: -1, y: -1 };
 
 /** @param {Map<Element, (x: number, y: number) => string[]>} sources what each canvas says of a point in it */
 function showTip(sources) {
-  const tip = byId("tip"), under = document.elementFromPoint(mouse.x, mouse.y), box = under?.getBoundingClientRect();
+  const tip = byId("tip"),
+    under = document.elementFromPoint(mouse.x, mouse.y),
+    box = under?.getBoundingClientRect();
   const lines = (under && box && sources.get(under)?.(mouse.x - box.left, mouse.y - box.top)) ?? [];
   tip.hidden = !lines.length;
   tip.textContent = lines.map((line) => shorten(line, 160)).join("\n");

@@ -20,9 +20,13 @@ function link(parent, text, action) {
   return button;
 }
 
-/** Adds a text, shortened if need be, with a button for all of it. @param {Element} parent @param {string} text @param {number} limit */
+/**
+ * Adds a text, shortened if need be, with a button for all of it.
+ * @param {Element} parent @param {string} text @param {number} limit
+ */
 function longText(parent, text, limit) {
-  const short = shorten(text, limit), span = element(parent, "span", short);
+  const short = shorten(text, limit),
+    span = element(parent, "span", short);
   if (short === text) return;
   span.title = text;
   const button = link(parent, "more", () => {

@@ -5,14 +5,26 @@ function showJob({ report, job }) {
   document.title = `iotimes: ${shorten(report.command ?? report.run ?? "timeline", 60)}`;
   longText(byId("command"), report.command ?? (report.run === null ? "Output" : `Output of run ${report.run}`), 160);
   const started = calendar(Date.parse(job.started)).replace(/\.\d+/, "");
-  byId("run").textContent = ["iotimes", started && `started ${started}`, report.command && report.run && `run ${report.run}`]
-    .filter(Boolean).join(" \u00b7 ");
-  const others = [[report.unfinished_dumps, "unfinished"], [report.failed_dumps, "failed"]];
+  byId("run").textContent = [
+    "iotimes",
+    started && `started ${started}`,
+    report.command && report.run && `run ${report.run}`,
+  ]
+    .filter(Boolean)
+    .join(" \u00b7 ");
+  const others = [
+    [report.unfinished_dumps, "unfinished"],
+    [report.failed_dumps, "failed"],
+  ];
   for (const [term, value] of [
     ["output time", duration(report.ms)],
     [job.started ? "of the run" : "of first to last output", report.output_share && percent(report.ms, report.run_ms)],
-    ["written", size(report.bytes)], ["MB/s", report.mb_per_s && figure(report.mb_per_s)],
-    ["dumps", figure(report.dumps) + others.map(([count, word]) => (count ? ` + ${figure(count)} ${word}` : "")).join("")],
+    ["written", size(report.bytes)],
+    ["MB/s", report.mb_per_s && figure(report.mb_per_s)],
+    [
+      "dumps",
+      figure(report.dumps) + others.map(([count, word]) => (count ? ` + ${figure(count)} ${word}` : "")).join(""),
+    ],
     ["read", job.reads && `${size(report.read_bytes)} in ${duration(report.read_ms)}`],
     ["ranks traced", figure(report.traced_ranks) + (report.ranks ? ` of ${figure(report.ranks)}` : "")],
   ]) {
@@ -23,7 +35,10 @@ function showJob({ report, job }) {
   }
   byId("filters").hidden = !job.filters;
   longText(element(byId("filters"), "code"), job.filters ?? "", 200);
-  byId("headline").textContent = [...job.headline.map((/** @type {{text: string}} */ row) => row.text), job.coverage].join(" ");
+  byId("headline").textContent = [
+    ...job.headline.map((/** @type {{text: string}} */ row) => row.text),
+    job.coverage,
+  ].join(" ");
 }
 
 /** @param {Lead} lead @returns {string} */
@@ -35,10 +50,11 @@ function leadTitle(lead) {
 function showFindings(view, leads) {
   const list = byId("findings");
   for (const lead of leads) {
-    const card = element(list, "li", "", "panel finding"), head = element(card, "h2", leadTitle(lead));
+    const card = element(list, "li", "", "panel finding"),
+      head = element(card, "h2", leadTitle(lead));
     if (lead.note) element(card, "p", lead.note, "note");
     element(card, "p", lead.text);
-    if (!view.lanes.length || !(lead.hung || lead.ranks || lead.phase || lead.iteration)) continue;
+    if (!view.lanes.length || !(lead.hung || lead.ranks || lead.phase || lead.item || lead.iteration)) continue;
     element(head, "button", "show in the lanes \u2193", "link");
     card.classList.add("leads");
     card.onclick = (event) => {
@@ -72,7 +88,11 @@ function showStatus({ job }) {
   const panel = byId("status");
   panel.hidden = job.status === null;
   if (panel.hidden) return;
-  element(panel, "p", job.status + (job.now === null ? "" : ` The page was made at ${calendar(job.now).replace(/\.\d+/, "")}.`));
+  element(
+    panel,
+    "p",
+    job.status + (job.now === null ? "" : ` The page was made at ${calendar(job.now).replace(/\.\d+/, "")}.`),
+  );
   const list = element(panel, "dl");
   fewOf(panel, job.groups, 6, (/** @type {{rank_list: string, ranks: number, odd: boolean, text: string}} */ group) => {
     const term = element(list, "dt", "", group.odd ? "odd" : "");
@@ -88,8 +108,12 @@ function showLaneBar({ run, lanes }) {
   byId("timeline").hidden = !lanes.length;
   byId("no-lanes").hidden = lanes.length > 0;
   const { ranks, traced_ranks: traced } = run.report;
-  byId("untraced").textContent = [traced < ranks && `The lanes have the traces of ${figure(traced)} of the job's ${figure(ranks)} ranks.`,
-    run.job.untraced].filter(Boolean).join(" ");
+  byId("untraced").textContent = [
+    traced < ranks && `The lanes have the traces of ${figure(traced)} of the job's ${figure(ranks)} ranks.`,
+    run.job.untraced,
+  ]
+    .filter(Boolean)
+    .join(" ");
   const present = new Set(lanes.map((lane) => lane.open?.phase));
   PHASES.forEach((phase, k) => {
     if (!present.has(phase) && !run.phase.subarray(0, run.count).includes(k)) return;

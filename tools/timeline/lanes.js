@@ -1,6 +1,7 @@
 // Sorts the intervals into lanes, and gives lanes also to the untraced ranks that there is something to say of.
 
-const REGION_DEPTHS = 8, MOST_CULPRITS = 16;
+const REGION_DEPTHS = 8,
+  MOST_CULPRITS = 16;
 
 /**
  * A lane has the phases of a thread, one depth of its regions, or ranks without a trace. A `named` one
@@ -11,13 +12,16 @@ const REGION_DEPTHS = 8, MOST_CULPRITS = 16;
 
 /** @param {Run} run @param {Lead[]} leads @returns {Lane[]} */
 function makeLanes(run, leads) {
-  /** @type {OpenCall[]} */
-  const calls = run.job.open.filter((/** @type {OpenCall} */ call) => call.drawn);
-  const open = new Map(calls.flatMap((call) =>
-    (call.thread === null ? [] : [[threadOf(run, Number(call.rank_list), call.thread), call]])));
+  const calls = run.open.filter((call) => call.drawn);
+  const open = new Map(
+    calls.flatMap((call) => (call.thread === null ? [] : [[threadOf(run, Number(call.rank_list), call.thread), call]])),
+  );
   const busy = new Set([...run.threads.values()].map((thread) => thread.rank));
   for (const [rank, main] of run.mainThreads) if (!busy.has(rank)) threadOf(run, rank, Math.max(main, 0));
-  const lanes = joinWorkers(run, [...run.threads.values()].map((thread) => lanesOf(run, thread, open.get(thread) ?? null)));
+  const lanes = joinWorkers(
+    run,
+    [...run.threads.values()].map((thread) => lanesOf(run, thread, open.get(thread) ?? null)),
+  );
   for (const call of calls) if (call.thread === null) lanes.push(untracedLane(call.rank_list, call));
   for (const lead of lanes.length ? leads : [])
     for (const ranks of lead.culprits) {
@@ -25,15 +29,20 @@ function makeLanes(run, leads) {
       for (const lane of lanes) lane.named ||= lane.ranks === ranks && lane.kind !== "regions";
     }
   const several = (/** @type {Lane} */ lane) => Number(lane.ranks !== String(lane.rank));
-  return lanes.sort((a, b) => several(a) - several(b) || a.rank - b.rank ||
-    Number(a.background) - Number(b.background) || a.thread - b.thread);
+  return lanes.sort(
+    (a, b) =>
+      several(a) - several(b) || a.rank - b.rank || Number(a.background) - Number(b.background) || a.thread - b.thread,
+  );
 }
 
 /** @param {Run} run @param {Thread} thread @param {?OpenCall} open @returns {Lane[]} */
 function lanesOf(run, thread, open) {
-  const { rank, number } = thread, background = number !== (run.mainThreads.get(rank) ?? 0);
-  const lanes = thread.phases.length || open || !thread.regions.length
-    ? [thread.phases.sort((a, b) => run.start[a] - run.start[b])] : [];
+  const { rank, number } = thread,
+    background = number !== (run.mainThreads.get(rank) ?? 0);
+  const lanes =
+    thread.phases.length || open || !thread.regions.length
+      ? [thread.phases.sort((a, b) => run.start[a] - run.start[b])]
+      : [];
   /** @type {number[][]} */
   const depths = [];
   for (const i of thread.regions.sort((a, b) => run.start[a] - run.start[b] || run.end[b] - run.end[a])) {
@@ -42,9 +51,15 @@ function lanesOf(run, thread, open) {
     else if (depths.length < REGION_DEPTHS) depths.push([i]);
   }
   return [...lanes, ...depths].map((intervals, k) => ({
-    kind: k < lanes.length ? "phases" : "regions", rank, ranks: String(rank), thread: number, background,
+    kind: k < lanes.length ? "phases" : "regions",
+    rank,
+    ranks: String(rank),
+    thread: number,
+    background,
     label: k ? "" : `rank ${rank}${background ? `, thread ${number}` : ""}`,
-    intervals, open: k ? null : open, named: false,
+    intervals,
+    open: k ? null : open,
+    named: false,
   }));
 }
 
@@ -53,13 +68,19 @@ function lanesOf(run, thread, open) {
  * @param {Run} run @param {Lane[][]} threads the lanes of each @returns {Lane[]}
  */
 function joinWorkers(run, threads) {
-  const isWorker = (/** @type {Lane[]} */ [lane, more]) => lane.background && lane.kind === "phases" && lane.intervals.length && !lane.open && !more;
-  const workers = threads.filter(isWorker).flat().sort((a, b) => run.start[a.intervals[0]] - run.start[b.intervals[0]]);
+  const isWorker = (/** @type {Lane[]} */ [lane, more]) =>
+    lane.background && lane.kind === "phases" && lane.intervals.length && !lane.open && !more;
+  const workers = threads
+    .filter(isWorker)
+    .flat()
+    .sort((a, b) => run.start[a.intervals[0]] - run.start[b.intervals[0]]);
   /** @type {Map<number, Lane[]>} */
   const joined = new Map();
   for (const worker of workers) {
     const lanes = joined.get(worker.rank) ?? [];
-    const free = lanes.find(({ intervals }) => run.end[intervals[intervals.length - 1]] <= run.start[worker.intervals[0]]);
+    const free = lanes.find(
+      ({ intervals }) => run.end[intervals[intervals.length - 1]] <= run.start[worker.intervals[0]],
+    );
     if (free) {
       for (const i of worker.intervals) free.intervals.push(i);
       free.label = `rank ${free.rank}, threads`;
@@ -72,8 +93,15 @@ function joinWorkers(run, threads) {
 /** @param {string} ranks @param {?OpenCall} open @returns {Lane} */
 function untracedLane(ranks, open) {
   return {
-    kind: "untraced", rank: parseInt(ranks, 10), ranks, thread: 0, background: false,
-    label: shorten(ranksText(ranks), 18), intervals: [], open, named: false,
+    kind: "untraced",
+    rank: parseInt(ranks, 10),
+    ranks,
+    thread: 0,
+    background: false,
+    label: shorten(ranksText(ranks), 18),
+    intervals: [],
+    open,
+    named: false,
   };
 }
 
@@ -93,7 +121,8 @@ function stretchesOf(run, lists, slack) {
   for (const list of lists) {
     let piece = null;
     for (const i of list) {
-      if (!piece || run.start[i] > piece.end + 1e-6) pieces.push(piece = { start: run.start[i], end: run.start[i], ms: 0, bytes: 0 });
+      if (!piece || run.start[i] > piece.end + 1e-6)
+        pieces.push((piece = { start: run.start[i], end: run.start[i], ms: 0, bytes: 0 }));
       piece.end = Math.max(piece.end, run.end[i]);
       piece.bytes += run.bytes[i];
     }
@@ -101,7 +130,7 @@ function stretchesOf(run, lists, slack) {
   const stretches = [];
   let last = null;
   for (const piece of pieces.sort((a, b) => a.start - b.start)) {
-    if (!last || piece.start > last.end + slack) stretches.push(last = { ...piece, end: piece.start, bytes: 0 });
+    if (!last || piece.start > last.end + slack) stretches.push((last = { ...piece, end: piece.start, bytes: 0 }));
     last.ms += Math.max(piece.end - Math.max(piece.start, last.end), 0);
     last.end = Math.max(last.end, piece.end);
     last.bytes += piece.bytes;

@@ -1,7 +1,9 @@
 // Puts the page together, and draws it again after each change.
 
-const run = readRun(byId("data").textContent), leads = listLeads(run);
-const view = makeView(run, makeLanes(run, leads), redraw), charts = makeCharts(view);
+const run = readRun(byId("data").textContent),
+  leads = listLeads(run);
+const view = makeView(run, makeLanes(run, leads), redraw),
+  charts = makeCharts(view);
 /** @type {Map<Element, (x: number, y: number) => string[]>} */
 const tips = new Map();
 let frame = 0;

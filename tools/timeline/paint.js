@@ -13,13 +13,19 @@ function pixelWord(colour) {
 
 /** @param {Context} g @param {View} view @param {Row[]} rows @param {Colours} colours */
 function paintPhases(g, view, rows, colours) {
-  const left = Math.round(view.gutter * devicePixelRatio), width = g.canvas.width - left, { height } = g.canvas;
+  const left = Math.round(view.gutter * devicePixelRatio),
+    width = g.canvas.width - left,
+    { height } = g.canvas;
   if (width <= 0 || !height) return;
-  const image = g.createImageData(width, height), pixels = new Uint32Array(image.data.buffer);
-  const words = PHASES.map(colours).map(pixelWord), tint = pixelWord(colours("tint"));
-  const cover = new Float64Array((width + 1) * PHASES.length), counts = new Int32Array(PHASES.length);
+  const image = g.createImageData(width, height),
+    pixels = new Uint32Array(image.data.buffer);
+  const words = PHASES.map(colours).map(pixelWord),
+    tint = pixelWord(colours("tint"));
+  const cover = new Float64Array((width + 1) * PHASES.length),
+    counts = new Int32Array(PHASES.length);
   for (const row of rows) {
-    const top = Math.round(row.top * devicePixelRatio), bottom = Math.round((row.top + row.height) * devicePixelRatio);
+    const top = Math.round(row.top * devicePixelRatio),
+      bottom = Math.round((row.top + row.height) * devicePixelRatio);
     const owed = new Float64Array(PHASES.length);
     pixels.fill(pixelWord(colours("track")), clamp(top, 0, height) * width, clamp(bottom, 0, height) * width);
     addCover(view, row.lane, width, cover.fill(0));
@@ -35,13 +41,17 @@ function paintPhases(g, view, rows, colours) {
   g.putImageData(image, left, 0);
 }
 
-/** Adds up how much of each column each phase covers. @param {View} view @param {Lane} lane @param {number} width @param {Float64Array} cover */
+/**
+ * Adds up how much of each column each phase covers.
+ * @param {View} view @param {Lane} lane @param {number} width @param {Float64Array} cover
+ */
 function addCover({ run, scale, from, to }, { intervals }, width, cover) {
   const perPlace = width / (to - from);
   for (let k = firstWhere(intervals.length, (j) => scale.to[intervals[j]] >= from); k < intervals.length; k++) {
     const i = intervals[k];
     if (scale.from[i] > to) break;
-    let left = Math.max((scale.from[i] - from) * perPlace, 0), right = Math.min((scale.to[i] - from) * perPlace, width);
+    let left = Math.max((scale.from[i] - from) * perPlace, 0),
+      right = Math.min((scale.to[i] - from) * perPlace, width);
     // A wide interval can afford straight edges.
     if (right - left >= 10) [left, right] = [Math.round(left), Math.round(right)];
     for (let x = Math.floor(left); x <= right; x++)
@@ -55,7 +65,8 @@ function addCover({ run, scale, from, to }, { intervals }, width, cover) {
  * @returns {boolean}
  */
 function shareColumn(cover, at, height, owed, counts) {
-  let covered = 0, due = 0;
+  let covered = 0,
+    due = 0;
   for (let phase = 0; phase < PHASES.length; phase++) {
     counts[phase] = 0;
     if (!cover[at + phase]) continue;
@@ -64,7 +75,8 @@ function shareColumn(cover, at, height, owed, counts) {
   }
   if (!covered) return false;
   for (let left = covered > 0.999 ? height : Math.min(Math.round(due), height); left > 0;) {
-    let most = -1, rivals = -1;
+    let most = -1,
+      rivals = -1;
     for (let phase = 0; phase < PHASES.length; phase++) {
       if (!cover[at + phase]) continue;
       rivals++;

@@ -11,16 +11,24 @@
 /** @param {Run} run @param {Lane[]} lanes @param {boolean} squeeze @returns {Scale} */
 function makeScale(run, lanes, squeeze) {
   const phases = lanes.filter((lane) => lane.kind === "phases" && lane.intervals.length);
-  const stretches = squeeze ? stretchesOf(run, (phases.length ? phases : lanes).map((lane) => lane.intervals), 0) : [];
+  const stretches = squeeze
+    ? stretchesOf(
+        run,
+        (phases.length ? phases : lanes).map((lane) => lane.intervals),
+        0,
+      )
+    : [];
   const busy = stretches.reduce((sum, each) => sum + each.ms, 0);
-  const longestGap = busy ? 0.08 * busy / stretches.length : Infinity;
+  const longestGap = busy ? (0.08 * busy) / stretches.length : Infinity;
 
   // The corners of a rising line.
-  const times = [run.zero], places = [0];
+  const times = [run.zero],
+    places = [0];
   /** @type {Scale["gaps"]} */
   const gaps = [];
   const extend = (/** @type {number} */ time, /** @type {number} */ limit) => {
-    const from = places[places.length - 1], length = time - times[times.length - 1];
+    const from = places[places.length - 1],
+      length = time - times[times.length - 1];
     if (length > limit) gaps.push({ from, to: from + limit, ms: length });
     times.push(time);
     places.push(from + Math.min(length, limit));
@@ -31,11 +39,17 @@ function makeScale(run, lanes, squeeze) {
   }
   extend(run.last, longestGap);
 
-  const closed = places[places.length - 1], place = (/** @type {number} */ time) => along(times, places, time);
+  const closed = places[places.length - 1],
+    place = (/** @type {number} */ time) => along(times, places, time);
   const tail = lanes.some((lane) => lane.open) ? Math.max((busy ? 0.15 : 2) * closed, 1) : 0;
   return {
-    gaps, closed, length: Math.max(closed + tail, 0.001), place, time: (at) => along(places, times, at),
-    from: run.start.subarray(0, run.count).map(place), to: run.end.subarray(0, run.count).map(place),
+    gaps,
+    closed,
+    length: Math.max(closed + tail, 0.001),
+    place,
+    time: (at) => along(places, times, at),
+    from: run.start.subarray(0, run.count).map(place),
+    to: run.end.subarray(0, run.count).map(place),
   };
 }
 
@@ -43,5 +57,5 @@ function makeScale(run, lanes, squeeze) {
 function along(xs, ys, x) {
   const k = firstWhere(xs.length, (i) => xs[i] > x);
   if (k === 0 || k === xs.length) return ys[k && k - 1] + x - xs[k && k - 1];
-  return ys[k - 1] + (x - xs[k - 1]) * (ys[k] - ys[k - 1]) / (xs[k] - xs[k - 1]);
+  return ys[k - 1] + ((x - xs[k - 1]) * (ys[k] - ys[k - 1])) / (xs[k] - xs[k - 1]);
 }

@@ -10,16 +10,30 @@
 function makeView(run, lanes, changed) {
   const scale = makeScale(run, lanes, true);
   return {
-    run, lanes, scale, changed, from: 0, to: scale.length,
+    run,
+    lanes,
+    scale,
+    changed,
+    from: 0,
+    to: scale.length,
     /** The index of the chosen dump. */ dump: -1,
     /** @type {?Spot} */ chosen: null,
     /** @type {?Marks} */ marks: null,
     /** In pixels. `tops` has each lane's, and the end of the last; `zoom` is the user's factor on their height. */
-    width: 0, gutter: 0, height: 0, scroll: 0, tops: [0], laneHeight: 0, zoom: 1,
+    width: 0,
+    gutter: 0,
+    height: 0,
+    scroll: 0,
+    tops: [0],
+    laneHeight: 0,
+    zoom: 1,
   };
 }
 
-/** Gives the lanes their heights, and the canvas its size. A culprit's lane always has room for words. @param {View} view */
+/**
+ * Gives the lanes their heights, and the canvas its size. A culprit's lane always has room for words.
+ * @param {View} view
+ */
 function layOut(view) {
   const room = Math.round(Math.max(0.6 * innerHeight, 200));
   const named = view.lanes.filter((lane) => lane.named).length;
@@ -40,12 +54,12 @@ function layOut(view) {
 
 /** @param {View} view @param {number} place @returns {number} */
 function pixelOf(view, place) {
-  return view.gutter + (place - view.from) / (view.to - view.from) * (view.width - view.gutter);
+  return view.gutter + ((place - view.from) / (view.to - view.from)) * (view.width - view.gutter);
 }
 
 /** @param {View} view @param {number} pixel @returns {number} */
 function placeOf(view, pixel) {
-  return view.from + (pixel - view.gutter) / (view.width - view.gutter) * (view.to - view.from);
+  return view.from + ((pixel - view.gutter) / (view.width - view.gutter)) * (view.to - view.from);
 }
 
 /** @param {Lane} lane @returns {number} */
@@ -59,17 +73,25 @@ function placesOf({ run, scale }, { lane, k }) {
   return i === undefined ? [scale.place(openSince(run, lane)), scale.length] : [scale.from[i], scale.to[i]];
 }
 
-/** The lane's spot that is nearest to a place, with how far `away` it is. @param {View} view @param {Lane} lane @param {number} place */
+/**
+ * The lane's spot that is nearest to a place, with how far `away` it is.
+ * @param {View} view @param {Lane} lane @param {number} place
+ */
 function nearestSpot(view, lane, place) {
   const next = firstWhere(spotCount(lane), (k) => placesOf(view, { lane, k })[1] > place);
-  const spots = [next, next - 1].filter((k) => k >= 0 && k < spotCount(lane)).map((k) => {
-    const [from, to] = placesOf(view, { lane, k });
-    return { lane, k, away: Math.max(from - place, place - to, 0) };
-  });
+  const spots = [next, next - 1]
+    .filter((k) => k >= 0 && k < spotCount(lane))
+    .map((k) => {
+      const [from, to] = placesOf(view, { lane, k });
+      return { lane, k, away: Math.max(from - place, place - to, 0) };
+    });
   return spots.sort((a, b) => a.away - b.away)[0] ?? { lane, k: 0, away: 0 };
 }
 
-/** The spot within `slack` pixels of a point of the canvas. @param {View} view @param {number} x @param {number} y @param {number} slack @returns {?Spot} */
+/**
+ * The spot within `slack` pixels of a point of the canvas.
+ * @param {View} view @param {number} x @param {number} y @param {number} slack @returns {?Spot}
+ */
 function spotAt(view, x, y, slack) {
   const lane = view.lanes[firstWhere(view.tops.length, (k) => view.tops[k] > y + view.scroll) - 1];
   if (!lane || x < view.gutter) return null;
@@ -106,7 +128,8 @@ function pan(view, share) {
 
 /** @param {View} view @param {boolean} squeeze */
 function setSqueeze(view, squeeze) {
-  const [start, end] = [view.from, view.to].map(view.scale.time), atEnd = view.to >= view.scale.length;
+  const [start, end] = [view.from, view.to].map(view.scale.time),
+    atEnd = view.to >= view.scale.length;
   byId("squeeze").checked = squeeze;
   view.scale = makeScale(view.run, view.lanes, squeeze);
   show(view, view.scale.place(start), atEnd ? view.scale.length : view.scale.place(end), view.dump);
@@ -125,11 +148,16 @@ function resizeLanes(view, factor) {
 
 /** @param {View} view @param {Lane} lane */
 function revealLane(view, lane) {
-  const k = view.lanes.indexOf(lane), scroller = byId("scroller"), margin = view.height / 5;
+  const k = view.lanes.indexOf(lane),
+    scroller = byId("scroller"),
+    margin = view.height / 5;
   scroller.scrollTop = clamp(scroller.scrollTop, view.tops[k + 1] - view.height + margin, view.tops[k] - margin);
 }
 
-/** The places of a time, with some of the tail if a job hangs there. @param {View} view @param {Span} span @param {boolean} hung @returns {number[]} */
+/**
+ * The places of a time, with some of the tail if a job hangs there.
+ * @param {View} view @param {Span} span @param {boolean} hung @returns {number[]}
+ */
 function placesOfSpan({ scale }, span, hung) {
   const from = scale.place(span.start);
   return [from, hung ? scale.closed + Math.max(0.7 * (scale.closed - from), 1) : scale.place(span.end)];
@@ -137,7 +165,8 @@ function placesOfSpan({ scale }, span, hung) {
 
 /** @param {View} view @param {number} k */
 function goToDump(view, k) {
-  const { dumps } = view.run, dump = dumps[k];
+  const { dumps } = view.run,
+    dump = dumps[k];
   if (!dump) return;
   const hung = k === dumps.length - 1 && dump.state === "unfinished" && view.scale.length > view.scale.closed;
   fit(view, placesOfSpan(view, dump, hung), k);
@@ -145,7 +174,9 @@ function goToDump(view, k) {
 
 /** @param {View} view @param {number} by */
 function stepDump(view, by) {
-  const { dumps } = view.run, middle = view.scale.time((view.from + view.to) / 2);
-  const after = view.from === 0 && view.to === view.scale.length ? 0 : firstWhere(dumps.length, (k) => dumps[k].start > middle);
+  const { dumps } = view.run,
+    middle = view.scale.time((view.from + view.to) / 2);
+  const after =
+    view.from === 0 && view.to === view.scale.length ? 0 : firstWhere(dumps.length, (k) => dumps[k].start > middle);
   goToDump(view, view.dump >= 0 ? view.dump + by : by > 0 ? after : Math.max(after - 1, 0));
 }

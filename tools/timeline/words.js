@@ -1,7 +1,10 @@
 // Figures, names and lists of ranks as text. Figures look as they do in the report.
 
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
-const SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
+const SECOND = 1000,
+  MINUTE = 60 * SECOND,
+  HOUR = 60 * MINUTE,
+  DAY = 24 * HOUR;
 
 /** @param {number} x @returns {string} */
 function figure(x) {
@@ -22,9 +25,16 @@ function duration(ms) {
 function clock(ms) {
   ms = Math.round(ms * 1e6) / 1e6;
   if (ms < SECOND) return ms > 0 ? `${ms} ms` : "0";
-  const counts = [Math.floor(ms / DAY), Math.floor(ms % DAY / HOUR), Math.floor(ms % HOUR / MINUTE),
-    Number((ms % MINUTE / SECOND).toFixed(9))];
-  return counts.map((count, k) => count && `${count} ${["d", "h", "min", "s"][k]}`).filter(Boolean).join(" ");
+  const counts = [
+    Math.floor(ms / DAY),
+    Math.floor((ms % DAY) / HOUR),
+    Math.floor((ms % HOUR) / MINUTE),
+    Number(((ms % MINUTE) / SECOND).toFixed(9)),
+  ];
+  return counts
+    .map((count, k) => count && `${count} ${["d", "h", "min", "s"][k]}`)
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {number} unixMs @returns {string} */
@@ -41,7 +51,7 @@ function size(bytes) {
 
 /** @param {number} part @param {number} whole @returns {string} */
 function percent(part, whole) {
-  return `${whole ? Math.round(100 * part / whole) : 0}%`;
+  return `${whole ? Math.round((100 * part) / whole) : 0}%`;
 }
 
 /** @param {number} count @param {string} noun @returns {string} */
@@ -49,7 +59,10 @@ function counted(count, noun) {
   return `${WHOLE.format(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** Cuts out the middle, since paths differ at either end. @param {string} text @param {number} limit @returns {string} */
+/**
+ * Cuts out the middle, since paths differ at either end.
+ * @param {string} text @param {number} limit @returns {string}
+ */
 function shorten(text, limit) {
   const letters = text.length > limit ? [...text] : [];
   if (letters.length <= limit) return text;
@@ -59,8 +72,10 @@ function shorten(text, limit) {
 
 /** Turns "posix write" into "POSIX write". @param {string} layer @returns {string} */
 function layerTitle(layer) {
-  return layer.replace(/^(hdf5|adios2|posix|mpi-io|mpi)\b/, (api) => api.toUpperCase())
-    .replace(/^netcdf/, "netCDF").replace(/^pnetcdf/, "PnetCDF");
+  return layer
+    .replace(/^(hdf5|adios2|posix|mpi-io|mpi)\b/, (api) => api.toUpperCase())
+    .replace(/^netcdf/, "netCDF")
+    .replace(/^pnetcdf/, "PnetCDF");
 }
 
 /** "0-2,7" is [[0, 2], [7, 7]]. @param {?string} list @returns {number[][]} */

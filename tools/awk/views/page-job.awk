@@ -144,7 +144,7 @@ function page_leads(findings,    i, f) {
     column("loss_item", "", "count")
     column("loss_phase", "", "text")
     for (i = 1; i <= Findings; i++) {
-        cell(Finding[f = findings[i], "item"] > RUN ? Finding[f, "item"] : "")
+        cell(Finding[f = findings[i], "item"] > ITERATION ? Finding[f, "item"] : "")
         cell(Finding[f, "iteration"] "")
         cell(Finding[f, "latest"] "")
         cell(Finding[f, "wait item"] > RUN ? Finding[f, "wait item"] : "")

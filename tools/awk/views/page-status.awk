@@ -58,7 +58,7 @@ function open_rows(    i, rank, group) {
         state_row(rank = StateRank[i], rank, State[rank, "thread"], State[rank, "since"], State[rank, "ms"], 0)
     for (group = 1; group <= Alike["count"]; group++)
         if (Alike[group, "untraced"] != "")
-            state_row(Alike[group, "rank"], Alike[group, "untraced"], "", Alike[group, "since"], Alike[group, "most"] "",
+            state_row(Alike[group, "rank"], Alike[group, "untraced"], "", Alike[group, "since"], Alike[group, "most"],
                       is_mixed(group))
     for (i = 1; i <= OpenCall["count"]; i++)
         if (((rank = OpenCall[i, "rank"]), "source") in State && State[rank, "source"] == "trace" &&
@@ -72,10 +72,13 @@ function state_row(rank, list, thread, since, ms, vague) {
                  State[rank, "part"], vague ? "" : State[rank, "iteration"], place_text(rank, vague))
 }
 
-function other_thread_row(i, rank, item,    phase) {
-    open_row(OpenCall[i, "thread"], OpenCall[i, "start"], max(State[rank, "ms"] + State[rank, "since"] - OpenCall[i, "start"], 0),
-             rank, phase = PhaseName[OpenCall[i, "phase"]], ItemKind[item], ItemName[item], OpenCall[i, "part"],
-             OpenCall[i, "iteration"], call_text(phase, ItemKind[item], ItemName[item], OpenCall[i, "part"], OpenCall[i, "iteration"]))
+function other_thread_row(i, rank, item,    phase, start, part, iteration) {
+    phase = PhaseName[OpenCall[i, "phase"]]
+    start = OpenCall[i, "start"]
+    part = OpenCall[i, "part"] ""
+    iteration = OpenCall[i, "iteration"] ""
+    open_row(OpenCall[i, "thread"], start, max(State[rank, "ms"] + State[rank, "since"] - start, 0), rank, phase,
+             ItemKind[item], ItemName[item], part, iteration, call_text(phase, ItemKind[item], ItemName[item], part, iteration))
 }
 
 function open_row(thread, since, ms, list, phase, kind, name, part, iteration, text) {

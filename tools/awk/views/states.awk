@@ -228,6 +228,7 @@ function add_to_group(rank,    key, group, where) {
     if (!((key, "id") in Alike)) {
         Alike[key, "id"] = ++Alike["count"]
         Alike[Alike["count"], "rank"] = rank
+        Alike[Alike["count"], "since"] = ""
         Alike[Alike["count"], "least"] = Alike[Alike["count"], "most"] = State[rank, "ms"]
     }
     if (where != "" && !((key, "where") in Alike)) {
