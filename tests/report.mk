@@ -11,8 +11,9 @@ tests/gallery/causes.log: | $(filter-out tests/gallery/causes.log tests/report/h
     tests/openpmd/large.log,$(TEST_LOGS))
 tests/report/healthy.log: \
     | $(filter-out tests/report/healthy.log tests/openpmd/large.log,$(TEST_LOGS))
-BENCHMARKS += tests/bench/report.sh
-EXTRA_DIST += $(REPORT_TESTS) tests/bench/report.sh tests/report/lib.sh tests/report/secrets.txt \
+BENCHMARKS += tests/bench/report.sh tests/bench/page.sh
+EXTRA_DIST += $(REPORT_TESTS) tests/bench/report.sh tests/bench/page.sh tests/bench/page.py \
+    tests/report/lib.sh tests/report/secrets.txt \
     tests/report/generate.awk tests/report/mutate.awk tests/report/layers.awk \
     tests/report/collective.awk tests/report/page.py tests/report/browser.py tests/report/look.js \
     tests/report/format-1 tests/report/format-1-run tests/report/format-2 \
