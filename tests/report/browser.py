@@ -4,7 +4,6 @@ import fcntl
 import json
 import os
 import pathlib
-import subprocess
 
 FLAGS = """--headless --remote-debugging-pipe --disable-gpu --disable-quic --no-first-run
     --disable-background-networking --disable-component-update --disable-sync
@@ -15,17 +14,19 @@ class Browser:
     def __init__(self):
         commands, self.commands = os.pipe()
         answers, their_answers = os.pipe()
-        theirs = [fcntl.fcntl(fd, fcntl.F_DUPFD, 5) for fd in (commands, their_answers)]
+        theirs = [fcntl.fcntl(fd, fcntl.F_DUPFD_CLOEXEC, 5) for fd in (commands, their_answers)]
         flags = FLAGS.split() + (["--no-sandbox"] if os.getuid() == 0 else [])
-        with open("browser.log", "w") as log:
-            self.process = subprocess.Popen(
-                ["chromium", *flags, f"--user-data-dir={os.getcwd()}/profile"],
-                env={**os.environ, "HOME": os.getcwd()},
-                stdout=log,
-                stderr=log,
-                close_fds=False,
-                preexec_fn=lambda: [os.dup2(fd, 3 + k) for k, fd in enumerate(theirs)],
-            )
+        self.pid = os.posix_spawnp(
+            "chromium",
+            ["chromium", *flags, f"--user-data-dir={os.getcwd()}/profile"],
+            {**os.environ, "HOME": os.getcwd()},
+            file_actions=[
+                (os.POSIX_SPAWN_OPEN, 1, "browser.log", os.O_WRONLY | os.O_CREAT, 0o644),
+                (os.POSIX_SPAWN_DUP2, 1, 2),
+                (os.POSIX_SPAWN_DUP2, theirs[0], 3),
+                (os.POSIX_SPAWN_DUP2, theirs[1], 4),
+            ],
+        )
         for fd in (commands, their_answers, *theirs):
             os.close(fd)
         self.answers, self.unread, self.calls, self.session, self.errors = answers, b"", 0, {}, []
@@ -41,7 +42,7 @@ class Browser:
 
     def __exit__(self, *_):
         os.close(self.commands)  # which ends it
-        self.process.wait()
+        os.waitpid(self.pid, 0)
 
     def receive(self):
         while b"\0" not in self.unread:
@@ -75,11 +76,18 @@ class Browser:
         self.value("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def open(self, path, width=1280, height=800, phone=False, dark=False):
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=2 if phone else 1, mobile=phone)
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=2 if phone else 1,
+            mobile=phone,
+        )
         self.call("Emulation.setTouchEmulationEnabled", enabled=phone, maxTouchPoints=5)
-        self.call("Emulation.setEmulatedMedia",
-                  features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
+        self.call(
+            "Emulation.setEmulatedMedia",
+            features=[{"name": "prefers-color-scheme", "value": "dark" if dark else "light"}],
+        )
         self.events.clear()
         self.call("Page.navigate", url=pathlib.Path(path).resolve().as_uri())
         while "Page.loadEventFired" not in self.events:
@@ -111,8 +119,13 @@ class Browser:
         for key in keys:
             code = {"Tab": 9, "Enter": 13}.get(key, 0)
             for kind in "keyDown", "keyUp":
-                self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code,
-                          text="\r" if key == "Enter" and kind == "keyDown" else "")
+                self.call(
+                    "Input.dispatchKeyEvent",
+                    type=kind,
+                    key=key,
+                    windowsVirtualKeyCode=code,
+                    text="\r" if key == "Enter" and kind == "keyDown" else "",
+                )
         self.settle()
 
     def touch(self, *paths):
@@ -120,8 +133,10 @@ class Browser:
         steps = 6 if any(start != end for start, end in paths) else 0
         for step in range(steps + 1):
             share = step / max(steps, 1)
-            points = [{"id": k, "x": a[0] + share * (b[0] - a[0]), "y": a[1] + share * (b[1] - a[1])}
-                      for k, (a, b) in enumerate(paths)]
+            points = [
+                {"id": k, "x": a[0] + share * (b[0] - a[0]), "y": a[1] + share * (b[1] - a[1])}
+                for k, (a, b) in enumerate(paths)
+            ]
             self.call("Input.dispatchTouchEvent", type="touchMove" if step else "touchStart", touchPoints=points)
         self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
         self.settle()

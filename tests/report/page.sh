@@ -34,10 +34,11 @@ collective late-other where=other ms=2000 late=0 dumps=4
 collective long ranks=4 dumps=100 pause=60000 late=99
 collective hung where=prepare
 collective hung-first where=step at=0
-cp -R "$IOT_SRC/tests/report/nodes-1" killed
+ln -s "$IOT_SRC/tests/report/nodes-1" killed
 page killed killed
 for job in hung hung-first killed; do iotimes status "$job" >"$job.status"; done
 page filtered --name B --iteration 1-2 long
+page other-filtered --name B late-other
 page run "$IOT_SRC/tests/report/format-2"
 mkdir summary
 cp "$IOT_SRC/tests/report/format-2/run.json" summary

@@ -20,7 +20,7 @@ const REGION = 0,
  * @typedef {{start: number, end: number}} Span
  * @typedef {Span & {iteration: ?string, state: string, stream: number, count: number, ms: number, bytes: number,
  *   late_rank: ?number, wait_ms: ?number}} Dump
- * @typedef {{rank_list: string, thread: ?number, since: ?number, ms: ?number, drawn: boolean, phase: string,
+ * @typedef {{rank_list: string, thread: ?number, since: ?number, ms: ?number, phase: string,
  *   kind: string, name: ?string, part: ?string, iteration: ?string, text: string}} OpenCall
  */
 
@@ -149,9 +149,10 @@ function findExtent(run) {
   };
   for (let i = 0; i < run.count; i++) meet(run.start[i], run.end[i]);
   for (const dump of run.dumps) meet(dump.start, dump.end);
-  for (const call of run.open) if (call.drawn && call.since !== null) meet(call.since, call.since);
+  for (const call of run.open) if (call.since !== null) meet(call.since, call.since);
   const started = Date.parse(run.job.started) - run.origin;
-  if (first > last || Math.abs(first - started) <= run.report.run_ms) meet(started, started + run.report.run_ms);
+  if (run.job.whole_run && (first > last || Math.abs(first - started) <= run.report.run_ms))
+    meet(started, started + run.report.run_ms);
   [run.zero, run.last] = first > last ? [0, 0] : [first, last];
 }
 

@@ -9,6 +9,21 @@ function emptyText(run, lane) {
       : "nothing written or read";
 }
 
+/** Where a filter or a gap has taken intervals, a pause may have had some. @param {Run} run @returns {string} */
+function pauseText(run) {
+  return run.job.has_holes ? "in the program, or in calls that this page lacks" : "in the program";
+}
+
+/** Says so if traces are only some of the job. @param {Run} run @returns {string} */
+function tracedText({ report }) {
+  return report.traced_ranks < report.ranks ? `, on ${counted(report.traced_ranks, "traced rank")}` : "";
+}
+
+/** @param {Run} run @returns {string} */
+function dumpsCoverText(run) {
+  return run.job.dumps_source === "traces" ? tracedText(run) : "";
+}
+
 /** @param {OpenCall} call @returns {string} */
 function openTime(call) {
   return call.ms === null ? "" : `, begun ${duration(call.ms)} ago`;

@@ -59,12 +59,27 @@ function drawLanes(view, canvas, colours) {
   paintPhases(g, view, rows, colours);
   drawGaps(g, view, colours);
   for (const row of rows) {
-    forWide(view, row.lane, 12, (k, left, right) => drawWords(g, view.run, row, k, left, right, colours));
+    drawWideIntervals(g, view, row, colours);
     drawAbsence(g, view, row, colours);
     if (row.lane.open) drawOpenCall(g, view, row, row.lane.open, colours);
   }
   for (const row of rows) drawOutlines(g, view, row, colours);
   drawLabels(g, view, rows, colours);
+}
+
+/**
+ * Gives them words, and parts neighbours of one colour.
+ * @param {Context} g @param {View} view @param {Row} row @param {Colours} colours
+ */
+function drawWideIntervals(g, view, row, colours) {
+  let before = { phase: -1, right: 0 };
+  forWide(view, row.lane, 24, (k, left, right) => {
+    const phase = view.run.phase[row.lane.intervals[k]];
+    g.fillStyle = colours("panel");
+    if (phase === before.phase && left < before.right + 1) g.fillRect(Math.round(left), row.top, 1, row.height);
+    before = { phase, right };
+    if (row.height >= 13) drawWords(g, view.run, row, k, left, right, colours);
+  });
 }
 
 /**
@@ -89,12 +104,7 @@ function forWide(view, { intervals }, pixels, visit) {
  */
 function drawWords(g, run, { lane, top, height }, k, left, right, colours) {
   const i = lane.intervals[k],
-    before = lane.intervals[k - 1],
     phase = PHASES[run.phase[i]];
-  g.fillStyle = colours("panel");
-  if (run.phase[before] === run.phase[i] && run.end[before] >= run.start[i] - 1e-6)
-    g.fillRect(Math.round(left), top, 1, height);
-  if (right - left < 24 || height < 13) return;
   const name = shorten(run.items[run.item[i]][1], 40),
     what = phase === "region" ? name : `${name} ${phase}`.trim();
   g.fillStyle = colours(phase === "flush" || phase === "close" ? "on-dark" : "on-light");
@@ -120,7 +130,7 @@ function drawAbsence(g, view, { lane, top, height }, colours) {
       ? [span.start, span.end].map(view.scale.place)
       : [view.from, lane.open ? view.scale.place(openSince(view.run, lane)) : view.to]
   ).map((place) => clipped(view, place));
-  const why = lane.intervals.length ? "in the program" : emptyText(view.run, lane);
+  const why = lane.intervals.length ? pauseText(view.run) : emptyText(view.run, lane);
   const more =
     span && (lane.intervals.length ? `, ${duration(span.end - span.start)}` : "; the others waited for it here");
   g.fillStyle = colours(span ? "ink" : "faint");
@@ -234,7 +244,9 @@ function drawLabels(g, view, rows, colours) {
     g.font = bold ? `bold ${FONT}` : FONT;
     g.fillStyle = colours("accent");
     if (marked(row)) g.fillRect(0, row.top, view.gutter - 3, row.height);
-    g.fillStyle = colours(marked(row) ? "panel" : bold || row.lane.kind !== "untraced" ? "ink" : "faint");
+    g.fillStyle = colours(
+      marked(row) ? "panel" : bold || (row.lane.label !== "regions" && row.lane.kind !== "untraced") ? "ink" : "faint",
+    );
     const brief = row.lane.label.replace(/^ranks? /, "").replace(/thread(s| )/, "t");
     label(g, [row.lane.label, brief, shorten(brief, 8)], 0, view.gutter + 2, y);
   }

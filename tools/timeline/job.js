@@ -18,7 +18,10 @@ function showJob({ report, job }) {
   ];
   for (const [term, value] of [
     ["output time", duration(report.ms)],
-    [job.started ? "of the run" : "of first to last output", report.output_share && percent(report.ms, report.run_ms)],
+    [
+      job.whole_run ? "of the run" : "of first to last output",
+      report.output_share && percent(report.ms, report.run_ms),
+    ],
     ["written", size(report.bytes)],
     ["MB/s", report.mb_per_s && figure(report.mb_per_s)],
     [

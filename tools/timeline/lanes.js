@@ -12,9 +12,10 @@ const REGION_DEPTHS = 8,
 
 /** @param {Run} run @param {Lead[]} leads @returns {Lane[]} */
 function makeLanes(run, leads) {
-  const calls = run.open.filter((call) => call.drawn);
   const open = new Map(
-    calls.flatMap((call) => (call.thread === null ? [] : [[threadOf(run, Number(call.rank_list), call.thread), call]])),
+    run.open.flatMap((call) =>
+      call.thread === null ? [] : [[threadOf(run, Number(call.rank_list), call.thread), call]],
+    ),
   );
   const busy = new Set([...run.threads.values()].map((thread) => thread.rank));
   for (const [rank, main] of run.mainThreads) if (!busy.has(rank)) threadOf(run, rank, Math.max(main, 0));
@@ -22,7 +23,7 @@ function makeLanes(run, leads) {
     run,
     [...run.threads.values()].map((thread) => lanesOf(run, thread, open.get(thread) ?? null)),
   );
-  for (const call of calls) if (call.thread === null) lanes.push(untracedLane(call.rank_list, call));
+  for (const call of run.open) if (call.thread === null) lanes.push(untracedLane(call.rank_list, call));
   for (const lead of lanes.length ? leads : [])
     for (const ranks of lead.culprits) {
       if (!lanes.some((lane) => lane.ranks === ranks)) lanes.push(untracedLane(ranks, null));
@@ -56,7 +57,7 @@ function lanesOf(run, thread, open) {
     ranks: String(rank),
     thread: number,
     background,
-    label: k ? "" : `rank ${rank}${background ? `, thread ${number}` : ""}`,
+    label: [`rank ${rank}${background ? `, thread ${number}` : ""}`, lanes.length ? "regions" : ""][k] ?? "",
     intervals,
     open: k ? null : open,
     named: false,
@@ -92,13 +93,14 @@ function joinWorkers(run, threads) {
 
 /** @param {string} ranks @param {?OpenCall} open @returns {Lane} */
 function untracedLane(ranks, open) {
+  const count = rangesOf(ranks).reduce((sum, [low, high]) => sum + high - low + 1, 0);
   return {
     kind: "untraced",
     rank: parseInt(ranks, 10),
     ranks,
     thread: 0,
     background: false,
-    label: shorten(ranksText(ranks), 18),
+    label: ranks.length <= 12 ? ranksText(ranks) : counted(count, "rank"),
     intervals: [],
     open,
     named: false,

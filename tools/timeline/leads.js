@@ -193,7 +193,7 @@ function describeMarks(run, lane, { open, span }) {
   if (!lane.intervals.length) return [`${laneText(lane)}: ${emptyText(run, lane)}`];
   if (!span) return [laneText(lane)];
   if (span.k >= 0) return describe(run, span);
-  return [`In the program: ${duration(span.end - span.start)}`, laneText(lane), beganText(run, span.start)];
+  return [`${capital(pauseText(run))}: ${duration(span.end - span.start)}`, laneText(lane), beganText(run, span.start)];
 }
 
 /** @param {View} view @param {Span} span @param {number} k its dump, or -1 if that is not known */

@@ -48,20 +48,21 @@ function makeCharts(view) {
   const { run } = view,
     { report } = run,
     charts = [];
-  const traced = report.traced_ranks < report.ranks ? `, on ${counted(report.traced_ranks, "traced rank")}` : "";
-  if (run.dumps.length) charts.push(addChart("Writing, MB/s of each dump", dumpBursts(run), report.mb_per_s));
+  const traced = tracedText(run);
+  if (run.dumps.length)
+    charts.push(addChart("Writing, MB/s of each dump", dumpBursts(run), report.mb_per_s, dumpsCoverText(run)));
   else if (report.bytes) charts.push(addChart("Writing, MB/s", tracedBursts(view, false), report.mb_per_s, traced));
   if (run.job.reads) charts.push(addChart("Reading, MB/s", tracedBursts(view, true), report.read_mb_per_s, traced));
   return charts;
 }
 
-/** @param {string} title @param {Burst[]} bursts @param {?number} mean @param {string} [whose] @returns {Chart} */
-function addChart(title, bursts, mean, whose = "") {
+/** @param {string} title @param {Burst[]} bursts @param {?number} mean @param {string} whose @returns {Chart} */
+function addChart(title, bursts, mean, whose) {
   const parent = element(byId("charts"), "div");
   element(
     element(parent, "h2", title + (bursts.length ? whose : "")),
     "small",
-    mean ? `dashed: the whole job's ${figure(mean)}` : "",
+    mean ? `dashed: ${figure(mean)} overall` : "",
   );
   const canvas = /** @type {HTMLCanvasElement} */ (
     element(parent, "canvas", "", bursts.length ? "chart" : "chart flat")

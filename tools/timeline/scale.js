@@ -41,7 +41,7 @@ function makeScale(run, lanes, squeeze) {
 
   const closed = places[places.length - 1],
     place = (/** @type {number} */ time) => along(times, places, time);
-  const tail = lanes.some((lane) => lane.open) ? Math.max((busy ? 0.15 : 2) * closed, 1) : 0;
+  const tail = lanes.some((lane) => lane.open) ? Math.max((run.count ? 0.15 : 2) * closed, 1) : 0;
   return {
     gaps,
     closed,

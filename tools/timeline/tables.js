@@ -74,7 +74,13 @@ function showStreams(view) {
         : ["0", "", "", ""],
     };
   });
-  addTable("streams", "Dumps by stream", "", ["stream", "dumps", "median", "slowest", "MB/s"], rows);
+  addTable(
+    "streams",
+    `Dumps by stream${dumpsCoverText(run)}`,
+    "",
+    ["stream", "dumps", "median", "slowest", "MB/s"],
+    rows,
+  );
 }
 
 /**

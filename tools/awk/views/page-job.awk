@@ -1,10 +1,14 @@
 # What the timeline's page tells of the whole job, beyond the report's JSON.
 
 function page_job(findings,    text, n, i) {
-    member("started", data_value(Job["whole run"] && !Restarts ? Run["start"] "" : "", "text"))
+    member("started", data_value(Run["start"] "", "text"))
+    member("whole_run", Job["whole run"] ? "true" : "false")
+    member("dumps_source", json_string(JobDump["source"]))
     member("reads", is_reading_notable() ? "true" : "false")
     member("coverage", json_string(coverage_text()))
     member("filters", data_value(filters_text(), "text"))
+    member("has_holes", Patterns || "stopped" in Flaw || "dropped" in Flaw || "discarded" in Flaw || "paused" in Flaw ? \
+           "true" : "false")
     member("untraced", data_value(untraced_text(), "text"))
     begin_table("headline", "")
     column("text", "", "text")

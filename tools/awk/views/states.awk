@@ -139,13 +139,16 @@ function group_place(order,    rank, known, group) {
     State["grouped"] += known = (rank, "source") in State
     take_place(rank, known)
     group = add_to_group(rank)
-    if (known)
-        return
+    if (!known && View == "timeline")
+        note_untraced(group, rank)
+    if (!known && Alike[group, "rank"] != rank)
+        forget_state(rank)
+}
+
+function note_untraced(group, rank) {
     Alike[group, "untraced"] = with_rank(Alike[group, "untraced"] "", rank)
     if (State[rank, "since"] != "" && (Alike[group, "since"] == "" || State[rank, "since"] < Alike[group, "since"]))
         Alike[group, "since"] = State[rank, "since"]
-    if (Alike[group, "rank"] != rank)
-        forget_state(rank)
 }
 
 # Whether a rank that has been somewhere for so long may have gone on since its node's last file.
