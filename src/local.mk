@@ -56,10 +56,10 @@ libiot_core_la_SOURCES = \
 	src/trace/rounds.c src/trace/rounds.h \
 	src/trace/telling.c src/trace/telling.h \
 	src/trace/format.c src/trace/format.h \
-	src/trace/phase.c src/trace/phase.h \
+	src/trace/phase.c src/trace/phase.h src/trace/phase_calls.c \
 	src/trace/record.c src/trace/record.h \
 	src/profile/loops.c src/profile/mpi_stats.c src/profile/regions.c src/profile/read.c \
-	src/profile/ranges.c src/profile/steps.c src/profile/steps.h \
+	src/profile/own_ranges.c src/profile/steps.c src/profile/steps.h \
 	src/profile/snapshot.c src/profile/totals.c src/profile/totals.h \
 	src/profile/print.c src/profile/region_table.c src/profile/table.c src/profile/table.h \
 	src/summary/folding.c src/summary/folding.h \
@@ -95,7 +95,7 @@ libiot_core_la_SOURCES = \
 	src/run/allowance.c src/run/allowance.h \
 	src/run/announce.c \
 	src/run/closing.c src/run/closing.h \
-	src/run/exit.c src/run/fork.c \
+	src/run/entry.c src/run/exit.c src/run/fork.c \
 	src/run/manifest.c src/run/manifest.h \
 	src/run/outcome.c src/run/outcome.h \
 	src/run/process.c \

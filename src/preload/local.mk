@@ -47,7 +47,8 @@ libiotimes_preload_hdf5_la_SOURCES = $(binding_sources) $(preload_sources) \
 pkglib_LTLIBRARIES += libiotimes-preload-libc.la
 libiotimes_preload_libc_la_CPPFLAGS = $(preload_cppflags)
 libiotimes_preload_libc_la_CFLAGS = $(AM_CFLAGS) -fno-plt
-libiotimes_preload_libc_la_LDFLAGS = $(preload_ldflags) -Wl,-Bsymbolic-functions
+libiotimes_preload_libc_la_LDFLAGS = $(preload_ldflags) -Wl,-Bsymbolic-functions \
+	-Wl,--version-script=$(srcdir)/src/preload/posix/versions.map
 libiotimes_preload_libc_la_LIBADD = libiotimes.la
 libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/objects.c \
 	src/preload/libc/descriptors.c src/preload/libc/descriptors.h \
@@ -55,7 +56,7 @@ libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/ob
 	src/preload/libc/paths.c src/preload/libc/paths.h \
 	src/preload/libc/wrap.c src/preload/libc/wrap.h \
 	src/preload/posix/aio.c src/preload/posix/calls.c src/preload/posix/names.c \
-	src/preload/posix/opens.c \
+	src/preload/posix/opens.c src/preload/posix/versions.map \
 	src/preload/stdio/reads.c src/preload/stdio/stream.c src/preload/stdio/stream.h \
 	src/preload/stdio/streams.c src/preload/stdio/wide.c src/preload/stdio/writes.c
 

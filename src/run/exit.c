@@ -4,7 +4,6 @@
 
 #include "core/signals.h"
 #include "core/usage.h"
-#include "gpu/gpu.h"
 #include "node/member.h"
 #include "run/run.h"
 #include "summary/position.h"
@@ -53,7 +52,7 @@ void iotimes_module_exec(void)
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
     if (iot_run.state == IOT_RUN_NEW && iot_waking_has_moved() && has_figures() &&
         !iot_signals_in_handler(false))
-        iotimes_init();
+        iot_run_begin(NULL);
     if (iot_run.state == IOT_RUN_NEW)
         iot_member_exec(&iot_run.identity);
     else if (iot_run.active)
@@ -103,13 +102,4 @@ void iotimes_module_exit(bool at_once)
         iot_run_finish(false, now, ending_at_exit(at_once));
     }
     iot_latch_drop(&iot_run_lock);
-}
-
-/* A destructor runs after the program's own exit handlers, which may still record or finalize. */
-__attribute__((destructor(101))) static void finish_at_exit(void)
-{
-    if (!iot_hooks.has_own_run)
-        iotimes_module_exit(false);
-    else if (iot_run.state == IOT_RUN_RUNNING && !iot_mode_in_child())
-        iot_gpu_collect(true);
 }

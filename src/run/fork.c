@@ -45,10 +45,10 @@ static void note_fork(void)
 
 static void start_child(void)
 {
-    iotimes_init();
+    iot_run_begin(NULL);
 }
 
-__attribute__((constructor(101))) static void follow_forks(void)
+void iot_run_follow_forks(void)
 {
     iot_hooks.forked = note_fork;
     iot_hooks.records = start_child;

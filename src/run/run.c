@@ -308,12 +308,7 @@ void iot_run_start(void *peers)
     iot_run.own_time += iot_clock_monotonic() - before;
 }
 
-int iotimes_init(void)
-{
-    return locked(iot_run_start, NULL);
-}
-
-int iotimes_module_start(struct iot_peers *peers)
+int iot_run_begin(struct iot_peers *peers)
 {
     return locked(iot_run_start, peers);
 }

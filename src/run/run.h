@@ -42,6 +42,11 @@ void iot_run_start(void *peers);
 void iot_run_finish(bool collective, uint64_t now, enum iot_ending ending);
 void iot_run_leave_idle(void);
 
+/* Starts it, and takes the lock for that. */
+int iot_run_begin(struct iot_peers *peers);
+
+void iot_run_follow_forks(void);
+
 /* See iot_hooks. */
 void iot_run_matters(bool surely);
 

@@ -2,7 +2,7 @@
 BEGIN { printf "%-22s %-15s %9s %9s %6s\n", "cause", "finding", "estimate", "saved", "ratio" }
 
 # These have no time to save.
-$3 ~ /^(failed|diverged)$/ && $4 != "missed" { next }
+$3 ~ /^(failed|diverged|unseen|incomplete)$/ && $4 != "missed" { next }
 
 {
     ratio = $5 > $6 ? $4 / ($5 - $6) : 0

@@ -10,7 +10,8 @@ while read -r program name count finding mark; do
         continue
     fi
     play "$program" "$name" "$count"
-    is "$program $name is $finding" "$status $(found | head -n 1)" "0 $finding"
+    case $name in killed) ended=1 ;; *) ended=0 ;; esac
+    is "$program $name is $finding" "$((status != 0)) $(found | head -n 1)" "$ended $finding"
     case $name in
     order) like "which status says too" "$("$iotimes" status | xargs)" 'in another order' ;;
     failure) like "with its error" "$json" 'ENOENT: the folder does not exist' ;;

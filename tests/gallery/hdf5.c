@@ -206,21 +206,31 @@ static void conversion(bool fixed)
     REQUIRE(H5Dclose(set) >= 0 && H5Fclose(file) >= 0);
 }
 
+/* The ranks have equally many particles, but each has all of its own in one slice. */
+static void empty_slices(bool fixed)
+{
+    for (int dump = 0; dump < DUMPS; dump++) {
+        char name[64];
+        (void)snprintf(name, sizeof name, "/data/%d/particles/e/weighting", dump);
+        hsize_t own = (hsize_t)2 * POINTS;
+        hid_t file = create_file(dump);
+        hid_t set = create_set(file, name, (hsize_t)ranks * own, H5T_NATIVE_DOUBLE, H5P_DEFAULT);
+        for (int slice = 0; slice < (fixed ? 1 : ranks); slice++)
+            put(set, (hsize_t)rank * own, 1, fixed || slice == rank ? own : 0, true);
+        REQUIRE(H5Dclose(set) >= 0 && H5Fclose(file) >= 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
-    static const struct scene scenes[] = {{"late-step", late_step},
-                                          {"late-count", late_count},
-                                          {"preparing", preparing},
-                                          {"order", order},
-                                          {"fill-values", fill_values},
-                                          {"compression", compression},
-                                          {"chunk-cache", chunk_cache},
-                                          {"scattered", scattered},
-                                          {"flushing", flushing},
-                                          {"reopening", reopening},
-                                          {"structure", structure},
-                                          {"conversion", conversion},
-                                          {0}};
+    static const struct scene scenes[] = {
+        {"late-step", late_step},       {"late-count", late_count},
+        {"preparing", preparing},       {"order", order},
+        {"fill-values", fill_values},   {"compression", compression},
+        {"chunk-cache", chunk_cache},   {"scattered", scattered},
+        {"flushing", flushing},         {"reopening", reopening},
+        {"structure", structure},       {"conversion", conversion},
+        {"empty-slices", empty_slices}, {0}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);

@@ -1,6 +1,8 @@
 /* Causes of slow output in POSIX and MPI-IO. */
 #include <fcntl.h>
 #include <mpi.h>
+#include <signal.h>
+#include <sys/mman.h>
 
 #include "scene.h"
 
@@ -209,6 +211,26 @@ static void sieving(bool fixed)
     MPI_Type_free(&blocks);
 }
 
+static void mapped(bool fixed)
+{
+    int fd = create("out.dat");
+    if (fixed) {
+        put(fd, sizeof data);
+    } else {
+        REQUIRE(ftruncate(fd, sizeof data) == 0);
+        char *view = mmap(NULL, sizeof data, PROT_WRITE, MAP_SHARED, fd, 0);
+        REQUIRE(view != MAP_FAILED && munmap(memset(view, 1, sizeof data), sizeof data) == 0);
+    }
+    REQUIRE(close(fd) == 0);
+}
+
+static void killed(bool fixed)
+{
+    healthy(true);
+    pause_ms(500);
+    REQUIRE(fixed || raise(SIGKILL) == 0);
+}
+
 int main(int argc, char **argv)
 {
     static const struct scene scenes[] = {{"healthy", healthy},
@@ -226,6 +248,8 @@ int main(int argc, char **argv)
                                           {"late", late},
                                           {"aggregator", aggregator},
                                           {"sieving", sieving},
+                                          {"mapped", mapped},
+                                          {"killed", killed},
                                           {0}};
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -200,11 +200,12 @@ static void note_mapping(int fd, size_t length)
 
 /* An allocator that asks for memory before our constructor cannot have the loader allocate. Nor
  * can ThreadSanitizer check a call that it makes while it starts. */
-#define MAP(name)                                                                                  \
-    __attribute__((no_sanitize("thread"))) void *iot_wrap_##name(void *, size_t, int, int, int,    \
-                                                                 off_t) __asm__(#name);            \
-    IOT_WRAP(void *, name,                                                                         \
-             (void *start, size_t length, int access, int flags, int fd, off_t offset))            \
+#define MAP(name, symbol)                                                                          \
+    static struct iot_next next_##name                                                             \
+        __attribute__((section("iot_next"), used)) = {.text = #name};                              \
+    IOTIMES_API __attribute__((no_sanitize("thread"))) void *iot_wrap_##name(                      \
+        void *, size_t, int, int, int, off_t) __asm__(symbol);                                     \
+    void *iot_wrap_##name(void *start, size_t length, int access, int flags, int fd, off_t offset) \
     {                                                                                              \
         if (!next_##name.function)                                                                 \
             return (void *)syscall(SYS_mmap, start, length, (long)access, (long)flags, (long)fd,   \
@@ -214,5 +215,13 @@ static void note_mapping(int fd, size_t length)
             note_mapping(fd, length);                                                              \
         return result;                                                                             \
     }
-MAP(mmap)
-MAP(mmap64)
+MAP(mmap, "iot_wrap_mmap")
+MAP(mmap64, "mmap64")
+
+/* UCX overwrites the code of the mmap that dlsym finds. Calls bind to a symbol with a hidden
+ * version, and dlsym passes over it, so UCX takes the C library's as it would without us. */
+#ifdef __x86_64__
+__asm__(".symver iot_wrap_mmap, mmap@GLIBC_2.2.5");
+#else
+__asm__(".symver iot_wrap_mmap, mmap@GLIBC_2.17");
+#endif
