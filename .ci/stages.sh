@@ -24,7 +24,7 @@ skip_build_independent() {
         report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh
         report/layers.sh report/time.sh report/calls.sh report/scale.sh report/releases.sh
         integration/folds.sh faults/many-nodes.sh files/suites.sh files/many.sh files/simulations.sh
-        gallery/causes.sh'
+        gallery/causes.sh report/files.sh report/file-totals.sh'
 }
 
 # run_variant OPTION... is run_tests without those.
@@ -75,7 +75,7 @@ stage_minimal() {
 }
 
 stage_openmpi() {
-    run_variant CC=clang CXX=clang++ MPICC=mpicc.openmpi --with-hdf5
+    run_variant CC=clang CXX=clang++ MPICC=mpicc.openmpi --with-hdf5 --disable-static
 }
 
 # conda-forge's MPICH 5 and HDF5 2.
@@ -85,7 +85,7 @@ stage_mpich5() {
         return
     fi
     run_variant --enable-io-times=all --with-mpi="$environments/mpich5" \
-        --with-hdf5="$environments/mpich5"
+        --with-hdf5="$environments/mpich5" --disable-static
 }
 
 # as_on_a_cray COMMAND... adds compilers that hold MPI themselves, and srun as the launcher.
@@ -108,7 +108,7 @@ stage_static() {
 run_sanitized() {
     flags="-fsanitize=$1 -fno-sanitize-recover=all"
     shift
-    run_variant CFLAGS="-g -O1 $flags" CXXFLAGS="-g -O1 $flags" LDFLAGS="$flags" "$@"
+    run_variant CFLAGS="-g -O1 $flags" CXXFLAGS="-g -O1 $flags" LDFLAGS="$flags" --disable-static "$@"
 }
 
 stage_asan() {

@@ -5,5 +5,6 @@ TESTS += $(NETCDF_TESTS)
 EXTRA_DIST += $(NETCDF_TESTS) tests/netcdf/lib.sh tests/netcdf/timer.awk tests/netcdf/program.h \
     tests/netcdf/serial.c tests/netcdf/records.c tests/netcdf/history.c \
     tests/netcdf/pnetcdf.c tests/netcdf/absent.c tests/netcdf/classic.f90 tests/netcdf/export.py
-tests/netcdf/%.tidy: TIDY_FLAGS += \
-    -isystem $$($(PKG_CONFIG) --variable=libdir netcdf-mpi)/netcdf/mpi/include
+netcdf_headers = -isystem $$($(PKG_CONFIG) --variable=libdir netcdf-mpi)/netcdf/mpi/include
+tests/netcdf/%.tidy: TIDY_FLAGS += $(netcdf_headers)
+tests/bench/work/%.tidy: TIDY_FLAGS += $(netcdf_headers)

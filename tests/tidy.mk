@@ -1,7 +1,8 @@
 # `make -j tidy` runs clang-tidy on every C and C++ file that this configuration can compile, and
 # `make src/core/text.c.tidy` on one. Nothing has to be built first.
 tidy_sources = $(sort $(filter %.c %.cpp,$(SOURCES) $(EXTRA_DIST)) \
-	$(filter %_absent.c,$(DIST_SOURCES)))
+	$(filter %_absent.c,$(DIST_SOURCES)) \
+	$(patsubst %,tests/bench/work/%.c,main plain mpi hdf5 netcdf))
 
 # One set of flags serves all targets, but for the macros that change what a header declares.
 TIDY_FLAGS = $(DEFS) -I. $(TEST_CPPFLAGS) $(HDF5_CFLAGS) $(MPI_CFLAGS) $(CUDA_CFLAGS) $(NVTX_CFLAGS) \

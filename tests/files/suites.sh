@@ -1,6 +1,6 @@
 #!/bin/sh
-# Work that uses every corner of libc goes under `iotimes run` as without it: parts of Python's own
-# test suite, and this project's build. IOT_LARGE makes it the whole build.
+# Work that uses every corner of libc goes under `iotimes run` as without it: a part of this
+# project's build. IOT_LARGE adds the rest, and parts of Python's own test suite.
 # shellcheck source=tests/files/lib.sh
 . "$(dirname "$0")/lib.sh"
 have sanitizer && skip_all "these programs have no sanitizer"
@@ -27,14 +27,14 @@ python_suite() {
     at_least "and their files are seen" "$(total job,,output bytes)" "$bytes"
 }
 
-if /usr/bin/python3 -B -c 'import test.test_fileio' 2>/dev/null; then
+if [ -n "${IOT_LARGE-}" ] && /usr/bin/python3 -B -c 'import test.test_fileio' 2>/dev/null; then
     # What is left out mostly sleeps.
     python_suite 1000000 test_io test_fileio test_os test_posix test_shutil test_tempfile test_mmap test_fcntl \
         test_pty --ignore '*SignalsTest*' --ignore '*daemon_threads*'
     python_suite 100 test_subprocess --match POSIXProcessTestCase --ignore '*_dead' --ignore '*kill*' \
         --ignore '*terminate*' --ignore '*send_signal*'
 else
-    skip "Python's tests go as without it" "needs the test suite of /usr/bin/python3"
+    skip "Python's tests go as without it" "needs IOT_LARGE and the test suite of /usr/bin/python3"
 fi
 
 # configure refuses a source tree that is configured itself, so it gets a view without the signs.

@@ -111,7 +111,8 @@ is "the call that a rank hangs in shows, after all before it" \
     "$(iotimes status --format csv | sed 1d | cut -d , -f 4-8) $(descriptions | grep -c -m 1 ^Fold)" 'dataset,/u,0,flush,3001 1'
 
 # IOT_SEEDS=1000 makes a longer search.
-for seed in $(seq "${IOT_SEEDS:-8}"); do
+seeds=${IOT_LARGE:+8}
+for seed in $(seq "${IOT_SEEDS:-${seeds:-1}}"); do
     folds "random calls, seed $seed" 100000 "$(awk -v seed="$seed" -f "$IOT_SRC/tests/integration/small-calls.awk")"
 done
 

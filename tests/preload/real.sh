@@ -36,7 +36,9 @@ if have "$IOT_WARPX" && have samples && [ -n "$reader" ]; then
         "B E diags/d/paraview.pmd electrons rho warpx_used_inputs"
     {
         "$reader" -B "$IOT_SRC/tests/preload/held.py" diags/d/*.h5
-        stat -c '0 file %n 0 %s' diags/d/paraview.pmd warpx_used_inputs
+        stat -c '0 file %n 0 %s' warpx_used_inputs
+        # Each dump makes this anew.
+        for round in 0 1 2; do stat -c "$round file %n 0 %s" diags/d/paraview.pmd; done
     } | sort >held
     is "each component has the bytes that the files hold" "$(written)" "$(cat held)"
     like "and so has the run" "$(cat $latest/run.json)" \

@@ -205,14 +205,14 @@ many() {
 many 9000 >many.txt
 is "small files beyond those that are kept apart are still dumps" "$(members 'dumps bytes' many.txt)" "9000 900000"
 for view in report export status; do
-    if [ -x /usr/bin/time ]; then
+    if [ -x /usr/bin/time ] && [ -n "${IOT_LARGE-}" ]; then
         [ -f more.txt ] || many 27000 >more.txt
         for each in many more; do
             /usr/bin/time -o $each.kb -f %M "$IOT_BUILD/tools/iotimes" $view $each.txt >/dev/null || : >$each.kb
         done
         ok "three times the files take $view under a quarter more memory" test "$(cat more.kb)" -lt $((5 * $(cat many.kb) / 4))
     else
-        skip "three times the files take $view under a quarter more memory" "needs /usr/bin/time"
+        skip "three times the files take $view under a quarter more memory" "needs IOT_LARGE and /usr/bin/time"
     fi
 done
 
