@@ -42,6 +42,7 @@ is "a plot that is slow among the plots is still found" \
 is "the trace has the path and the pattern" "$(descriptions | sed -n 2,3p)" '>Iteration in file plot1.h5
 >Iteration in stream plot#.h5'
 is "and the export the path" "$(iotimes export | grep ',flush,.*plot' | cut -d , -f 12 | xargs)" "plot1.h5 plot2.h5 plot3.h5 plot4.h5"
+like "also that for Perfetto" "$(iotimes export --format chrome)" '"name":"flush".*"file":"plot3.h5"'
 
 drive 'clock; init; iteration_begin 1; +1; iteration_file E1; field_begin E 10 1; component_flush 0; +2
     iteration_file B1; field_begin B 20 1; component_flush 0; +4; read_begin u 1; +50; read_end; iteration_end

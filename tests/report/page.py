@@ -230,6 +230,13 @@ def whole_job():
     )
 
 
+def announced():
+    load("announced")
+    page.value("byId('lanes').focus()")
+    page.press("End")
+    check_like("the details have the file that a dump has named", page.text("#details"), r"File sim_0\.h5")
+
+
 def shown():
     return page.value("shownTimes().map(Math.round)")
 
@@ -332,6 +339,7 @@ def names():
 with Browser() as page:
     for use in late_ranks, empty_slices, hung_jobs, true_picture, whole_job, mouse, keyboard, fingers, names:
         use()
+    announced()
     if pathlib.Path("alone.html").exists():
         real_late_rank()
     check("no script has failed", page.errors, [])

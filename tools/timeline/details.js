@@ -103,7 +103,7 @@ function describeInterval(run, lane, i) {
     laneText(lane, run.thread[i]) + (iteration && `, iteration ${iteration}`),
     run.calls[i] > 1 ? `The sum of ${counted(run.calls[i], "small call")} around this time` : "",
     run.empty[i] ? "An empty slice" : run.bytes[i] ? flowText(run.bytes[i], ms) : "",
-    api && `Through ${layerTitle(api)}, file ${file}`,
+    api ? `Through ${layerTitle(api)}, file ${file}` : file && `File ${file}`,
     layersText(run, i),
     beganText(run, run.start[i]),
   ];

@@ -81,7 +81,9 @@ function chrome_interval(item, part, phase, start, end, bytes, calls,    track, 
     if (calls > 1)
         args = args ",\"calls\":" decimal(calls)
     if (Record["api"] != "")
-        args = args ",\"api\":" json_string(Record["api"]) ",\"file\":" json_string(Record["file"])
+        args = args ",\"api\":" json_string(Record["api"])
+    if (Record["file"] != "")
+        args = args ",\"file\":" json_string(Record["file"])
     chrome_slice(Record["rank"], track, "\"" PhaseName[phase] "\"", "phase", start, end, substr(args, 2))
 }
 
