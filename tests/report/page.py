@@ -214,6 +214,12 @@ def whole_job():
     check_like(
         "its dumps can be read by keyboard", page.text("#charts .details"), r"^Iteration 50 of sim_#\.h5\s+640 kB in"
     )
+    load("bare")
+    check(
+        "without run.json the charts still span the run, and its dumps are where they were",
+        page.value("[run.dumps[0].start, run.last].map((time) => Math.round(time - run.zero))"),
+        [351, 963],
+    )
     load("stopped")
     check_like("lanes that stop short say so", page.text("#untraced"), "The traces stop early on rank 1")
     load("run")

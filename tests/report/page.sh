@@ -47,6 +47,8 @@ cp "$IOT_SRC/tests/report/format-2/run.json" summary
     printf 'files,%s,,,,,,,,,,,,,,,,,,,,\n' 'sim_#.h5,output,8,1280000,2,0.006,,,0.006,0,2' 'state.h5,output,2,320000,2,0.002,,,0.002,0,1'
 } >summary/summary.csv
 page summary summary
+cp summary/summary.csv .
+page bare summary.csv
 page stopped "$IOT_SRC/tests/report/format-3"
 
 # Rank 1, whose clock is 7 s ahead, is late for field B: most in iteration 1.

@@ -139,6 +139,11 @@ function addInterval(run, thread, numbers) {
   (run.phase[i] === REGION ? thread.regions : thread.phases).push(i);
 }
 
+/** In UNIX milliseconds, or NaN. @param {any} job @returns {number} */
+function startOf(job) {
+  return Date.parse(job.started) || (job.summary_start ?? NaN);
+}
+
 /** The run's own start counts where it fits the rest: a node's clock may have been wrong. @param {Run} run */
 function findExtent(run) {
   let first = Infinity,
@@ -150,7 +155,7 @@ function findExtent(run) {
   for (let i = 0; i < run.count; i++) meet(run.start[i], run.end[i]);
   for (const dump of run.dumps) meet(dump.start, dump.end);
   for (const call of run.open) if (call.since !== null) meet(call.since, call.since);
-  const started = Date.parse(run.job.started) - run.origin;
+  const started = startOf(run.job) - run.origin;
   if (run.job.whole_run && (first > last || Math.abs(first - started) <= run.report.run_ms))
     meet(started, started + run.report.run_ms);
   [run.zero, run.last] = first > last ? [0, 0] : [first, last];

@@ -4,7 +4,7 @@
 function showJob({ report, job }) {
   document.title = `iotimes: ${shorten(report.command ?? report.run ?? "timeline", 60)}`;
   longText(byId("command"), report.command ?? (report.run === null ? "Output" : `Output of run ${report.run}`), 160);
-  const started = calendar(Date.parse(job.started)).replace(/\.\d+/, "");
+  const started = calendar(startOf(job)).replace(/\.\d+/, "");
   byId("run").textContent = [
     "iotimes",
     started && `started ${started}`,

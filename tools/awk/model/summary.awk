@@ -46,7 +46,9 @@ function read_job_row(phase,    ms) {
     } else if (phase == "failed") {
         Summary["failed"] = Csv["calls"]
         Summary["failed_calls"] = Csv["count"]
-    } else if (phase == "children")
+    } else if (phase == "total")
+        Summary["start"] = 1000 * Csv["start_s"]
+    else if (phase == "children")
         Summary["children"] = Csv["calls"]
     else if (phase == "read" || phase == "kernel")
         Summary[phase "_bytes"] = Csv["bytes"]

@@ -2,6 +2,7 @@
 
 function page_job(findings,    text, n, i) {
     member("started", data_value(Run["start"] "", "text"))
+    member("summary_start", data_value(Summary["start"] ? Summary["start"] : "", "ms"))
     member("whole_run", Job["whole run"] ? "true" : "false")
     member("dumps_source", json_string(JobDump["source"]))
     member("reads", is_reading_notable() ? "true" : "false")
