@@ -220,6 +220,12 @@ def whole_job():
         page.value("[run.dumps[0].start, run.last].map((time) => Math.round(time - run.zero))"),
         [351, 963],
     )
+    load("half")
+    check_like(
+        "reads of a few ranks are drawn against their own rate, beside the job's",
+        page.text("#charts"),
+        r"Reading, MB/s, on 1 traced rank\s*dashed: 1\d\d in the traces; 325 on 2 ranks",
+    )
     load("stopped")
     check_like("lanes that stop short say so", page.text("#untraced"), "The traces stop early on rank 1")
     load("run")

@@ -49,6 +49,7 @@ cp "$IOT_SRC/tests/report/format-2/run.json" summary
 page summary summary
 cp summary/summary.csv .
 page bare summary.csv
+page half summary.csv "$IOT_SRC/tests/report/format-2/trace.0.txt"
 page stopped "$IOT_SRC/tests/report/format-3"
 
 # Rank 1, whose clock is 7 s ahead, is late for field B: most in iteration 1.

@@ -5,7 +5,7 @@ const CHART_GUTTER = 52,
 
 /**
  * A burst is a dump, or reads that follow each other closely. A chart without any has only its `mean`.
- * @typedef {Span & {rate: number, colour: string, dump: number, lines: () => string[]}} Burst
+ * @typedef {Span & {ms: number, rate: number, colour: string, dump: number, lines: () => string[]}} Burst
  * @typedef {{canvas: HTMLCanvasElement, details: Element, bursts: Burst[], mean: number, chosen: number,
  *   drawn: {width: number, bars: ReturnType<typeof barsOf>}}} Chart
  */
@@ -20,6 +20,7 @@ function dumpBursts(run) {
   return run.dumps.map((dump, k) => ({
     start: dump.start,
     end: dump.end,
+    ms: dump.ms,
     rate: dump.ms && dump.bytes / dump.ms / 1000,
     dump: k,
     colour: dump.state === "whole" ? streamColour(dump.stream) : "other",
@@ -50,20 +51,30 @@ function makeCharts(view) {
     charts = [];
   const traced = tracedText(run);
   if (run.dumps.length)
-    charts.push(addChart("Writing, MB/s of each dump", dumpBursts(run), report.mb_per_s, dumpsCoverText(run)));
-  else if (report.bytes) charts.push(addChart("Writing, MB/s", tracedBursts(view, false), report.mb_per_s, traced));
-  if (run.job.reads) charts.push(addChart("Reading, MB/s", tracedBursts(view, true), report.read_mb_per_s, traced));
+    charts.push(addChart(run, "Writing, MB/s of each dump", dumpBursts(run), report.mb_per_s, dumpsCoverText(run)));
+  else if (report.bytes)
+    charts.push(addChart(run, "Writing, MB/s", tracedBursts(view, false), report.mb_per_s, traced));
+  if (run.job.reads)
+    charts.push(addChart(run, "Reading, MB/s", tracedBursts(view, true), report.read_mb_per_s, traced));
   return charts;
 }
 
-/** @param {string} title @param {Burst[]} bursts @param {?number} mean @param {string} whose @returns {Chart} */
-function addChart(title, bursts, mean, whose) {
-  const parent = element(byId("charts"), "div");
-  element(
-    element(parent, "h2", title + (bursts.length ? whose : "")),
-    "small",
-    mean ? `dashed: ${figure(mean)} overall` : "",
-  );
+/**
+ * A few ranks' bars would vanish under the rate of all, so they get a line of their own.
+ * @param {Run} run @param {string} title @param {Burst[]} bursts @param {?number} overall
+ * @param {string} whose the bars are, if not the whole job's @returns {Chart}
+ */
+function addChart({ report }, title, bursts, overall, whose) {
+  const parent = element(byId("charts"), "div"),
+    partial = whose && bursts.length && report.source === "summary";
+  const mean = partial
+    ? sumOf(bursts, (each) => each.rate * each.ms) / sumOf(bursts, (each) => each.ms) || 0
+    : (overall ?? 0);
+  const notes = [
+    mean && `dashed: ${figure(mean)} ${partial ? "in the traces" : "overall"}`,
+    partial && overall && `${figure(overall)} on ${counted(report.summary_ranks, "rank")}`,
+  ];
+  element(element(parent, "h2", title + (bursts.length ? whose : "")), "small", notes.filter(Boolean).join("; "));
   const canvas = /** @type {HTMLCanvasElement} */ (
     element(parent, "canvas", "", bursts.length ? "chart" : "chart flat")
   );
@@ -73,7 +84,7 @@ function addChart(title, bursts, mean, whose) {
   else element(parent, "p", "The summary has the total, and only a trace tells when that was.", "hint");
   const details = element(parent, "div", "", "details");
   details.setAttribute("role", "status");
-  return { canvas, details, bursts, mean: mean ?? 0, chosen: -1, drawn: { width: 0, bars: [] } };
+  return { canvas, details, bursts, mean, chosen: -1, drawn: { width: 0, bars: [] } };
 }
 
 /** @param {Run} run @param {Chart} chart @param {number} time @returns {number} */
