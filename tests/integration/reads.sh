@@ -60,4 +60,9 @@ both "writes stand in for fields before and after it" "/a,100,0 /b,200,0 u,0,64"
 drive_may_fail=1 drive 'clock; init; read_begin u 70; +10; read_end; read_begin v 900; +10; flush; kill'
 is "a job that is killed in a read has no bytes for it" "$(figures $latest/trace.0.txt read_ms read_bytes)" "10 70"
 is "and its status tells" "$(iotimes status --format csv $latest/trace.0.txt | sed 1d | cut -d , -f 4,5,7)" "field,v,read"
+like "as does its finding" "$(iotimes report --format csv --by finding $latest/trace.0.txt)" \
+    'A call is unfinished on rank 0, whose last line began read of field v\.'
+drive_may_fail=1 drive 'clock; init; iteration_begin 4; +5; read_begin v 900; +10; flush; kill'
+like "also in a dump" "$(iotimes report --format csv --by finding $latest/trace.0.txt)" \
+    'Iteration 4 is unfinished on rank 0, whose last line began read of field v, 5 ms into'
 done_testing

@@ -38,10 +38,10 @@ function note_unfinished(alive) {
     if (Unfinished["count"]++)
         return
     Unfinished["rank"] = Rank
-    Unfinished["iteration"] = Iteration
+    Unfinished["iteration"] = Open || !is_in_own_read() ? Iteration : ""
     Unfinished["ms"] = Open ? max(Since - DumpBegan[Thread], 0) : ""
     Unfinished["phase"] = PhaseName[Phase]
-    Unfinished["item"] = Phase >= SETUP && Phase <= OTHER ? Item : ITERATION
+    Unfinished["item"] = Phase >= SETUP && Phase <= OTHER || Phase == READ ? Item : ITERATION
 }
 
 function doubt() {

@@ -146,7 +146,7 @@ function stop_session(    list, n, i, ended) {
     n = list_threads(list)
     for (i = 1; i <= n; i++) {
         switch_thread(list[i])
-        if (Open || (!ended && Mark[Thread, "watched"] && Phase && Phase <= CLOSE))
+        if (Open || (!ended && (Mark[Thread, "watched"] && Phase && Phase <= CLOSE || is_in_own_read())))
             note_unfinished(ended)
         abandon(ended || !Open)
         reset_clock()
