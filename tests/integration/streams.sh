@@ -27,6 +27,7 @@ for command in env "$IOT_BUILD/tools/iotimes run"; do
     is "with its file it is not, after ${command##*/}" \
         "$status $(warnings) $(findings $latest) $(findings $latest/trace.0.txt)" "0 0 none none"
     both "the restart has its bytes and rate" "7 7000000 1000000 2000 0.5" figures dumps bytes read_bytes read_ms read_mb_per_s
+    like "and stands out in the traces alone" "$(figures $latest/trace.0.txt verdict)" 'but reading takes [3-5][0-9]% of the'
     both "the last step has two dumps" "$(seq 5 | sed 's/$/,150,plot.#.dat/' | xargs) 6,1200,checkpoint.#.dat 6,150,plot.#.dat" \
         table iteration 1,6,18
     is "each file has its bytes once" "$(table $latest file 1,2,6 | tr ' ' '\n' | grep '\.dat' | xargs)" \

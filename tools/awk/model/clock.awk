@@ -83,6 +83,8 @@ function measure_output(    output, main_ms) {
     Wall["read_ms"] = list_ms(JobSpans["read"])
     Wall["first"] = list_start(output)
     Wall["last"] = list_end(output)
+    if (Wall["ms"] && Wall["read_ms"])
+        Wall["span_ms"] = max(Wall["last"], list_end(JobSpans["read"])) - min(Wall["first"], list_start(JobSpans["read"]))
 }
 
 # From here on the list of reading has the output too.

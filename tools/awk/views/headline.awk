@@ -151,6 +151,9 @@ function verdict_text(    large) {
     if (has_only_trifles() && !Filtered)
         return is_reading_notable() ? "None: the job was only seen to read, and to write logs or other small output." : \
                "None, since no dump was seen: only logs or other small output."
+    if (!Job["whole run"] && !Filtered && Wall["span_ms"] && Job["read_ms"] >= max(100, 0.25 * Wall["span_ms"]))
+        return "No fault was found" covered_text() ", but reading takes " percent(Job["read_ms"], Wall["span_ms"]) \
+               " of the " duration(Wall["span_ms"]) " that reads and output span."
     if (Run["apis"] != "")
         return "None for the whole job, since only some APIs were watched: " Run["apis"] "."
     return "Nothing stands out" covered_text() "."
