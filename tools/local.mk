@@ -33,6 +33,7 @@ awk_sources = \
     tools/awk/rules/small-reads.awk tools/awk/rules/small-writes.awk \
     tools/awk/rules/taking-turns.awk tools/awk/rules/unseen.awk \
     tools/awk/views/checks.awk tools/awk/views/chrome.awk tools/awk/views/diff.awk \
+    tools/awk/views/diff-streams.awk \
     tools/awk/views/export.awk tools/awk/views/file-tables.awk tools/awk/views/headline.awk \
     tools/awk/views/measures.awk tools/awk/views/output-tables.awk \
     tools/awk/views/page-job.awk tools/awk/views/page-status.awk \

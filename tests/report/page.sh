@@ -92,7 +92,7 @@ worker() {
 page threads threads.txt
 
 # A restart, and a dump that names its file. Of the job's 2 ranks, one has a trace.
-printf '%s\n' '100 Begin reading u: 160000 bytes' '400 End reading: 160000 bytes' '0 Beginning iteration 0' \
+printf '%s\n' '100 Begin reading u: 160000 bytes' '400 Done reading: 160000 bytes' '0 Beginning iteration 0' \
     '0 >Iteration in file sim_0.h5' '0 >Iteration in stream sim_#.h5' '0 Begin write field E: 320000 bytes for 1 cells' \
     '6 >Component 0 flush' '0 Done.' | lay_out | as_rank 0 2 >announced.txt
 page announced announced.txt

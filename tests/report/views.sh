@@ -54,6 +54,28 @@ valid_json "and merge into one JSON file" merged.json
 like "which uses a run's summary" "$(cat merged.json)" '"ranks": 4, "kind": "field", "name": "E", "phase": "flush", .*"ms": 25.5,'
 refused "a run that cannot be read fails the diff" 1 'absent: no such' diff a.txt absent
 
+# streams PLOTS MS prints a trace of plots of that length, and a checkpoint. Only the plots have the field B.
+streams() {
+    for i in $(seq "$1") last; do
+        name=plot ms=$2
+        [ "$i" != last ] || name=state ms=400 i=$1
+        printf '%s\n' "0 Beginning iteration $i" "0 >Iteration in file $name$i" "0 >Iteration in stream $name#" \
+            '0 Begin write field E: 8 bytes for 1 cells' "$ms >Component 0 flush"
+        [ $name = state ] || printf '%s\n' '0 Begin write field B: 8 bytes for 1 cells' "$ms >Component 0 flush"
+        echo '500 Done.'
+    done | lay_out | as_rank 0 1
+}
+streams 12 10 >plots.txt
+streams 4 10 >fewer.txt
+streams 4 15 >fewer-slower.txt
+streams 12 15 >plots-slower.txt
+ok "fewer plots beside a checkpoint are no slowdown" answer iotimes diff --threshold 1 plots.txt fewer.txt
+refused "slower ones are" 3 'dump of plot# went from 20 ms to 30 ms' diff --threshold 10 plots.txt fewer-slower.txt
+is "each stream is compared, and a name that only one has" \
+    "$(changes plots.txt fewer-slower.txt | grep -e output -e flush | sort | xargs)" \
+    "field,B,flush,15,5,0.5 field,E,flush,92,, file,plot#,output,30,10,0.5 file,state#,output,400,0,0 run,,flush,104,, run,,output,104,,"
+like "in the same proportions all dumps are too" "$(changes plots.txt plots-slower.txt)" '^run,,output,58.46[0-9]*,9.23'
+
 mkdir hung
 for rank in 0 1 2 3; do
     {

@@ -14,10 +14,12 @@ function diff(    run, slower) {
     read_runs()
     for (run = 1; run <= Runs; run++)
         read_measures(run)
+    compare_streams()
     if (Format == "text") {
         runs_table()
         scaling_table()
         diff_text("dump", "Output, by change (UNIT per dump)")
+        paragraph("  ", mixture_text())
         diff_text("run", "Reading, by change (UNIT per run)")
         diff_text("call", "Regions, by change (UNIT per call)")
     } else {
@@ -62,6 +64,8 @@ function read_measures(run,    line, n, i, id) {
         id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
         Value[run, id] = number($5)
         Count[run, id] = number($6)
+        if (is_stream(id))
+            Stream[run, ++Stream[run]] = id
     }
     if (!id)
         fail(RunFact[run, "label"] ": there is no whole dump and no region to compare, nor any reading")
@@ -82,11 +86,11 @@ function value_of(run, id) {
 }
 
 function difference(run, id) {
-    return rounded(value_of(run, id) - value_of(1, id))
+    return is_mixture(run, id) ? "" : rounded(value_of(run, id) - value_of(1, id))
 }
 
 function change(run, id) {
-    return (run, id) in Value && value_of(1, id) + 0 > 0 ? difference(run, id) / Value[1, id] : ""
+    return (run, id) in Value && value_of(1, id) + 0 > 0 && !is_mixture(run, id) ? difference(run, id) / Value[1, id] : ""
 }
 
 # What the change would add to a run as long as the first.
@@ -101,6 +105,8 @@ function rank_measures(order,    id, run, key) {
             key[id] = min(key[id], -abs(Measure[id, "per"] == "dump" ? difference(run, id) : impact(run, id)))
         if (Measure[id, "item"] == RUN && Measure[id, "phase"] ~ /^(output|read)$/)
             key[id] = -1e300
+        else if (is_stream(id))
+            key[id] -= 1e12
     }
     sort_indexes(key, Measures, order)
 }
@@ -167,6 +173,8 @@ function measure_text(id,    item) {
     if (item == RUN)
         return Measure[id, "phase"] == "output" ? "whole dump" : \
                "all " (Measure[id, "phase"] == "read" ? "reading" : Measure[id, "phase"])
+    if (is_stream(id))
+        return "dump of " short_name(item)
     return short_name(item) (Measure[id, "per"] == "dump" ? " " Measure[id, "phase"] : "")
 }
 
@@ -201,6 +209,8 @@ function diff_text(per, title,    order, i, id, run, shown, more) {
 }
 
 function is_idle(id,    run) {
+    if (is_redundant(id))
+        return 1
     for (run = 1; run <= Runs; run++)
         if (value_of(run, id) + 0 > 0)
             return 0
@@ -224,7 +234,7 @@ function changes_table(    order, i, id, run) {
         overview_columns(0)
     for (i = 1; i <= Measures; i++)
         for (run = 1; run <= Runs; run++) {
-            if (!((run, id = order[i]) in Value))
+            if (!((run, id = order[i]) in Value) || is_redundant(id))
                 continue
             cell(RunFact[run, "label"])
             cell(RunFact[run, "ranks"])
@@ -249,8 +259,8 @@ function check_threshold(    order, limit, i, id, run, slower, text) {
     for (run = 2; run <= Runs; run++)
         for (i = 1; i <= Measures; i++) {
             id = order[i]
-            if (!((1, id) in Value && (run, id) in Value) || difference(run, id) <= limit * Value[1, id] ||
-                impact(run, id) < slowdown_floor(id))
+            if (!((1, id) in Value && (run, id) in Value) || is_redundant(id) || is_mixture(run, id) ||
+                difference(run, id) <= limit * Value[1, id] || impact(run, id) < slowdown_floor(id))
                 continue
             if (!slower++)
                 text = RunFact[run, "label"] " is slower than " RunFact[1, "label"] " by more than " \

@@ -35,6 +35,21 @@ function print_measures(    source, item) {
     for (item = 1; item <= Items; item++)
         if (ItemKind[item] ~ TIMERS || ItemKind[item] == "note")
             measure_timer(item, row_key(ItemKind[item] == "note" ? "traces" : source, item, "total"))
+    measure_streams()
+}
+
+# The whole dumps of each pattern of files.
+function measure_streams(    i, dump, item, list, n, ms, count) {
+    for (i = 1; i <= JobDump["count"]; i++) {
+        if (dump_file(dump = JobDump[i]) == "")
+            continue
+        if (!((item = item_id("file", dump_file(dump))) in count))
+            list[++n] = item
+        count[item] += whole_count(dump)
+        ms[item] += DumpMs[dump] * whole_count(dump) / dump_count(dump)
+    }
+    for (i = 1; i <= n; i++)
+        measure(list[i], "output", ms[list[i]], count[list[i]], "dump")
 }
 
 function all_are_whole() {
