@@ -48,6 +48,8 @@ done
 run iotimes diff a.txt - preparing.txt <killed.txt
 like "side by side, also from a pipe" "$(echo "$stdout" | xargs)" \
     'ranks run time output share MB/s first finding A 1 708 648 92% - none B 1 608 548 90% - incomplete C 1 .* prepare-bound'
+like "a time that is not the whole run's is marked, as in the report" "$(iotimes diff "$fixture" a.txt)" \
+    '^  For B the run time and the share are only from first to last output'
 is "with one warning of an incomplete run" "$stderr" "iotimes: warning: - is incomplete; only its whole dumps count"
 iotimes diff --format json a.txt slower.txt "$fixture" >merged.json
 valid_json "and merge into one JSON file" merged.json

@@ -4,7 +4,8 @@
 # Globals
 #   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes",
 #              "read_bytes" and "read_rate" of each; its "run_ms", output "ms", "share" and "rate", and
-#              first "finding", as in its report; and "reads" if any has read more than its settings
+#              first "finding", as in its report; "whole run" if run_ms is from start to end; and
+#              "reads" if any has read more than its settings
 #   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
 #              are Measures
 #   Value, Count   (run, measure) -> milliseconds per dump, run or call, and how many there were
@@ -44,6 +45,7 @@ function read_runs(    line) {
         RunFact[Runs, "share"] = number($2) ? number($3) / number($2) : ""
         RunFact[Runs, "rate"] = rate(number($4), number($3))
         RunFact[Runs, "finding"] = $5 == "-" ? "" : $5 ""
+        RunFact[Runs, "whole run"] = number($6)
         $0 = line[2]
         RunFact[Runs, "label"] = Path[Runs]
         RunFact[Runs, "ranks"] = number($2)
@@ -139,7 +141,7 @@ function runs_table(    run) {
 }
 
 # For people only: the table of runs has no room for these columns.
-function scaling_table(    run) {
+function scaling_table(    run, partial) {
     begin_table("", "Whole runs (UNIT)")
     column("", " ", "text")
     column("", "ranks", "count")
@@ -148,8 +150,12 @@ function scaling_table(    run) {
         cell(run_letter(run))
         cell(RunFact[run, "ranks"])
         overview_cells(run)
+        if (RunFact[run, "run_ms"] != "" && !RunFact[run, "whole run"])
+            partial = partial ", " run_letter(run)
     }
     end_table()
+    if (partial != "")
+        paragraph("  ", "For " substr(partial, 3) " the run time and the share are only from first to last output.")
 }
 
 function overview_columns(shown) {

@@ -21,7 +21,7 @@ function print_overview(    order) {
     else if (has_finding("incomplete"))
         warn(Option["title"] " is incomplete; only its whole dumps count")
     print "overview", decimal(Job["run_ms"], 6), decimal(Job["ms"], 6), decimal(Job["bytes"]),
-          Findings ? Finding[order[1], "id"] : "-"
+          Findings ? Finding[order[1], "id"] : "-", Job["whole run"] ? 1 : 0
 }
 
 function print_measures(    source, item) {
