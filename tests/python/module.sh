@@ -69,6 +69,8 @@ for path in $latest $latest/trace.0.txt; do
         "$(reported '*(report[key] for key in ["dumps", "failed_dumps", "bytes", "read_bytes"])' "$path")" "1 1 100 7"
 done
 like "the trace says why" "$(descriptions)" '^Output failed: OSError: full'
+scenario exits
+is "so does sys.exit()" "$(reported '*(report[key] for key in ["dumps", "failed_dumps", "bytes", "read_bytes"])')" "0 1 0 0"
 
 scenario decorators
 is "decorators keep what they wrap, and time generators and coroutines only while they run" "$stdout" \

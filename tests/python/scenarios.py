@@ -1,6 +1,7 @@
 """Programs that use the module. The tests read what one prints and records."""
 
 import asyncio
+import contextlib
 import inspect
 import io
 import multiprocessing
@@ -83,6 +84,13 @@ def failures():
 
     print(raised(write, 1, OSError("full\0")), raised(write, 2, None))
     print(raised(read, OSError()), raised(read, None))
+
+
+def exits():
+    with contextlib.suppress(SystemExit), iotimes.iteration(1), iotimes.field("u", 100):
+        sys.exit(0)
+    with contextlib.suppress(SystemExit), iotimes.read("u", 500):
+        sys.exit(0)
 
 
 def decorators():

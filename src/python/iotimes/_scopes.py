@@ -50,7 +50,8 @@ class Pair(Scope):
 
 
 def _note_failure(words: str, error: Optional[BaseException]) -> None:
-    if not isinstance(error, (Exception, KeyboardInterrupt)):
+    # A generator is closed once its user has had enough. SystemExit is how a handler stops a job.
+    if error is None or isinstance(error, GeneratorExit):
         return
     try:
         reason = f"{type(error).__name__}: {error}"
