@@ -27,6 +27,7 @@ for command in env "$IOT_BUILD/tools/iotimes run"; do
     is "with its file it is not, after ${command##*/}" \
         "$status $(warnings) $(findings $latest) $(findings $latest/trace.0.txt)" "0 0 none none"
     both "the restart has its bytes and rate" "7 7000000 1000000 2000 0.5" figures dumps bytes read_bytes read_ms read_mb_per_s
+    like "and stands out in the traces alone" "$(figures $latest/trace.0.txt verdict)" 'but reading takes [3-5][0-9]% of the'
     both "the last step has two dumps" "$(seq 5 | sed 's/$/,150,plot.#.dat/' | xargs) 6,1200,checkpoint.#.dat 6,150,plot.#.dat" \
         table iteration 1,6,18
     is "each file has its bytes once" "$(table $latest file 1,2,6 | tr ' ' '\n' | grep '\.dat' | xargs)" \
@@ -42,6 +43,7 @@ is "a plot that is slow among the plots is still found" \
 is "the trace has the path and the pattern" "$(descriptions | sed -n 2,3p)" '>Iteration in file plot1.h5
 >Iteration in stream plot#.h5'
 is "and the export the path" "$(iotimes export | grep ',flush,.*plot' | cut -d , -f 12 | xargs)" "plot1.h5 plot2.h5 plot3.h5 plot4.h5"
+like "also that for Perfetto" "$(iotimes export --format chrome)" '"name":"flush".*"file":"plot3.h5"'
 
 drive 'clock; init; iteration_begin 1; +1; iteration_file E1; field_begin E 10 1; component_flush 0; +2
     iteration_file B1; field_begin B 20 1; component_flush 0; +4; read_begin u 1; +50; read_end; iteration_end

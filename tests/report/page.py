@@ -214,6 +214,18 @@ def whole_job():
     check_like(
         "its dumps can be read by keyboard", page.text("#charts .details"), r"^Iteration 50 of sim_#\.h5\s+640 kB in"
     )
+    load("bare")
+    check(
+        "without run.json the charts still span the run, and its dumps are where they were",
+        page.value("[run.dumps[0].start, run.last].map((time) => Math.round(time - run.zero))"),
+        [351, 963],
+    )
+    load("half")
+    check_like(
+        "reads of a few ranks are drawn against their own rate, beside the job's",
+        page.text("#charts"),
+        r"Reading, MB/s, on 1 traced rank\s*dashed: 1\d\d in the traces; 325 on 2 ranks",
+    )
     load("stopped")
     check_like("lanes that stop short say so", page.text("#untraced"), "The traces stop early on rank 1")
     load("run")
@@ -228,6 +240,13 @@ def whole_job():
         next(each for each in details if each.startswith("flush of field E")),
         r"Through HDF5, file sim_0\.h5\|Layers of this name, over the whole job: 43% MPI wait, 35% HDF5 write, 21% HDF5 define",
     )
+
+
+def announced():
+    load("announced")
+    page.value("byId('lanes').focus()")
+    page.press("End")
+    check_like("the details have the file that a dump has named", page.text("#details"), r"File sim_0\.h5")
 
 
 def shown():
@@ -332,6 +351,7 @@ def names():
 with Browser() as page:
     for use in late_ranks, empty_slices, hung_jobs, true_picture, whole_job, mouse, keyboard, fingers, names:
         use()
+    announced()
     if pathlib.Path("alone.html").exists():
         real_late_rank()
     check("no script has failed", page.errors, [])

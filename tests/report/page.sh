@@ -47,6 +47,9 @@ cp "$IOT_SRC/tests/report/format-2/run.json" summary
     printf 'files,%s,,,,,,,,,,,,,,,,,,,,\n' 'sim_#.h5,output,8,1280000,2,0.006,,,0.006,0,2' 'state.h5,output,2,320000,2,0.002,,,0.002,0,1'
 } >summary/summary.csv
 page summary summary
+cp summary/summary.csv .
+page bare summary.csv
+page half summary.csv "$IOT_SRC/tests/report/format-2/trace.0.txt"
 page stopped "$IOT_SRC/tests/report/format-3"
 
 # Rank 1, whose clock is 7 s ahead, is late for field B: most in iteration 1.
@@ -87,6 +90,12 @@ worker() {
     echo '5 Beginning iteration 0' && worker 1 E && worker 2 B && worker 3 J && echo '0 Closing iteration 0'
 } | lay_out >threads.txt
 page threads threads.txt
+
+# A restart, and a dump that names its file. Of the job's 2 ranks, one has a trace.
+printf '%s\n' '100 Begin reading u: 160000 bytes' '400 Done reading: 160000 bytes' '0 Beginning iteration 0' \
+    '0 >Iteration in file sim_0.h5' '0 >Iteration in stream sim_#.h5' '0 Begin write field E: 320000 bytes for 1 cells' \
+    '6 >Component 0 flush' '0 Done.' | lay_out | as_rank 0 2 >announced.txt
+page announced announced.txt
 
 mkdir hostile
 long=$(printf 'x%.0s' $(seq 300))

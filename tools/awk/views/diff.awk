@@ -4,7 +4,8 @@
 # Globals
 #   Runs       how many runs there are; RunFact has the "label", "ranks", "dumps", "bytes",
 #              "read_bytes" and "read_rate" of each; its "run_ms", output "ms", "share" and "rate", and
-#              first "finding", as in its report; and "reads" if any has read more than its settings
+#              first "finding", as in its report; "whole run" if run_ms is from start to end; and
+#              "reads" if any has read more than its settings
 #   Measure    (item, phase, "id") -> measure; (measure, what) -> its "item", "phase" and "per"; there
 #              are Measures
 #   Value, Count   (run, measure) -> milliseconds per dump, run or call, and how many there were
@@ -14,10 +15,12 @@ function diff(    run, slower) {
     read_runs()
     for (run = 1; run <= Runs; run++)
         read_measures(run)
+    compare_streams()
     if (Format == "text") {
         runs_table()
         scaling_table()
         diff_text("dump", "Output, by change (UNIT per dump)")
+        paragraph("  ", mixture_text())
         diff_text("run", "Reading, by change (UNIT per run)")
         diff_text("call", "Regions, by change (UNIT per call)")
     } else {
@@ -42,6 +45,7 @@ function read_runs(    line) {
         RunFact[Runs, "share"] = number($2) ? number($3) / number($2) : ""
         RunFact[Runs, "rate"] = rate(number($4), number($3))
         RunFact[Runs, "finding"] = $5 == "-" ? "" : $5 ""
+        RunFact[Runs, "whole run"] = number($6)
         $0 = line[2]
         RunFact[Runs, "label"] = Path[Runs]
         RunFact[Runs, "ranks"] = number($2)
@@ -62,6 +66,8 @@ function read_measures(run,    line, n, i, id) {
         id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
         Value[run, id] = number($5)
         Count[run, id] = number($6)
+        if (is_stream(id))
+            Stream[run, ++Stream[run]] = id
     }
     if (!id)
         fail(RunFact[run, "label"] ": there is no whole dump and no region to compare, nor any reading")
@@ -82,11 +88,11 @@ function value_of(run, id) {
 }
 
 function difference(run, id) {
-    return rounded(value_of(run, id) - value_of(1, id))
+    return is_mixture(run, id) ? "" : rounded(value_of(run, id) - value_of(1, id))
 }
 
 function change(run, id) {
-    return (run, id) in Value && value_of(1, id) + 0 > 0 ? difference(run, id) / Value[1, id] : ""
+    return (run, id) in Value && value_of(1, id) + 0 > 0 && !is_mixture(run, id) ? difference(run, id) / Value[1, id] : ""
 }
 
 # What the change would add to a run as long as the first.
@@ -101,6 +107,8 @@ function rank_measures(order,    id, run, key) {
             key[id] = min(key[id], -abs(Measure[id, "per"] == "dump" ? difference(run, id) : impact(run, id)))
         if (Measure[id, "item"] == RUN && Measure[id, "phase"] ~ /^(output|read)$/)
             key[id] = -1e300
+        else if (is_stream(id))
+            key[id] -= 1e12
     }
     sort_indexes(key, Measures, order)
 }
@@ -133,7 +141,7 @@ function runs_table(    run) {
 }
 
 # For people only: the table of runs has no room for these columns.
-function scaling_table(    run) {
+function scaling_table(    run, partial) {
     begin_table("", "Whole runs (UNIT)")
     column("", " ", "text")
     column("", "ranks", "count")
@@ -142,8 +150,12 @@ function scaling_table(    run) {
         cell(run_letter(run))
         cell(RunFact[run, "ranks"])
         overview_cells(run)
+        if (RunFact[run, "run_ms"] != "" && !RunFact[run, "whole run"])
+            partial = partial ", " run_letter(run)
     }
     end_table()
+    if (partial != "")
+        paragraph("  ", "For " substr(partial, 3) " the run time and the share are only from first to last output.")
 }
 
 function overview_columns(shown) {
@@ -167,6 +179,8 @@ function measure_text(id,    item) {
     if (item == RUN)
         return Measure[id, "phase"] == "output" ? "whole dump" : \
                "all " (Measure[id, "phase"] == "read" ? "reading" : Measure[id, "phase"])
+    if (is_stream(id))
+        return "dump of " short_name(item)
     return short_name(item) (Measure[id, "per"] == "dump" ? " " Measure[id, "phase"] : "")
 }
 
@@ -201,6 +215,8 @@ function diff_text(per, title,    order, i, id, run, shown, more) {
 }
 
 function is_idle(id,    run) {
+    if (is_redundant(id))
+        return 1
     for (run = 1; run <= Runs; run++)
         if (value_of(run, id) + 0 > 0)
             return 0
@@ -224,7 +240,7 @@ function changes_table(    order, i, id, run) {
         overview_columns(0)
     for (i = 1; i <= Measures; i++)
         for (run = 1; run <= Runs; run++) {
-            if (!((run, id = order[i]) in Value))
+            if (!((run, id = order[i]) in Value) || is_redundant(id))
                 continue
             cell(RunFact[run, "label"])
             cell(RunFact[run, "ranks"])
@@ -249,8 +265,8 @@ function check_threshold(    order, limit, i, id, run, slower, text) {
     for (run = 2; run <= Runs; run++)
         for (i = 1; i <= Measures; i++) {
             id = order[i]
-            if (!((1, id) in Value && (run, id) in Value) || difference(run, id) <= limit * Value[1, id] ||
-                impact(run, id) < slowdown_floor(id))
+            if (!((1, id) in Value && (run, id) in Value) || is_redundant(id) || is_mixture(run, id) ||
+                difference(run, id) <= limit * Value[1, id] || impact(run, id) < slowdown_floor(id))
                 continue
             if (!slower++)
                 text = RunFact[run, "label"] " is slower than " RunFact[1, "label"] " by more than " \
