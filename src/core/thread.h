@@ -70,6 +70,7 @@ struct iot_output {
     uint64_t flush_start;
     uint64_t flush_end;
     uint64_t flush_bytes;
+    _Atomic uint64_t begun_bytes;  /* of the latest field or slice, from its first flush on */
     _Atomic uint64_t *tally;       /* one of the next two */
     _Atomic uint64_t dump_bytes;   /* flushed in the open dump */
     _Atomic uint64_t worker_bytes; /* flushed outside dumps of its own, ever */
@@ -259,6 +260,15 @@ IOT_INLINE uint64_t iot_thread_now(struct iot_thread *thread)
 IOT_INLINE bool iot_output_rests(const struct iot_output *output)
 {
     return IOT_GET(output->opener) == IOT_BY_PHASE && IOT_GET(output->phase) == IOT_OTHER;
+}
+
+/* Bytes that the totals have, although the dump's field or slice is still being written. */
+IOT_INLINE uint64_t iot_output_bytes_under_way(const struct iot_output *output)
+{
+    enum iot_phase phase = IOT_GET(output->phase);
+    return IOT_GET(output->opener) == IOT_BY_DUMP && (phase == IOT_PREPARE || phase == IOT_FLUSH)
+               ? IOT_GET(output->begun_bytes)
+               : 0;
 }
 
 /* The row whose name the open phase goes by. A plain file has its own name in every phase. */

@@ -108,10 +108,11 @@ static void add_thread(struct collection *collection, struct iot_thread *thread)
     const struct iot_dumps *dumps = &activity->dumps;
     bool in_dump = activity->in_dump && !(dumps->count && dumps->list[dumps->count - 1].last >
                                                               IOT_GET(activity->dump_start));
-    struct iot_dump open = {.end = collection->end,
-                            .bytes = IOT_GET(output->dump_bytes),
-                            .names = IOT_GET(output->names),
-                            .flags = IOT_DUMP_UNFINISHED};
+    struct iot_dump open = {
+        .end = collection->end,
+        .bytes = iot_excess(IOT_GET(output->dump_bytes), iot_output_bytes_under_way(output)),
+        .names = IOT_GET(output->names),
+        .flags = IOT_DUMP_UNFINISHED};
     iot_activity_describe(activity, &open);
     add_dumps(collection, 0, &activity->dumps, in_dump ? &open : NULL);
     iot_latch_drop(&activity->latch);

@@ -3,6 +3,17 @@
 #include "summary/position.h"
 #include "trace/naming.h"
 
+/* A job that hangs or dies in a write has not written it. */
+static uint64_t bytes_under_way(const struct iot_name *name)
+{
+    uint64_t bytes = 0;
+    for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next) {
+        uint64_t own = iot_output_bytes_under_way(&thread->output);
+        bytes += own && IOT_GET(thread->output.subject)->name == name ? own : 0;
+    }
+    return bytes;
+}
+
 /* Of a name's phases only `setup` has recorded its lead. Each of the next begins where one ends. */
 void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapshot, int rank)
 {
@@ -13,6 +24,8 @@ void iot_summary_of_rank(struct iot_text *out, const struct iot_snapshot *snapsh
         if (iot_kinds[total->name->kind].flags & IOT_KIND_OUTPUT && total->cell <= IOT_OTHER) {
             figures.extra += i && total[-1].name == total->name ? lead : 0;
             lead = figures.extra + figures.time;
+            if (total->cell == IOT_FLUSH)
+                figures.amount = iot_excess(figures.amount, bytes_under_way(total->name));
         }
         struct iot_entry entry = iot_entry_of_rank(total->cell, figures, rank);
         if (total->name->kind == IOT_KIND_DATASET)

@@ -64,6 +64,7 @@ IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, uint64_t now,
     IOT_SET(output->subject, row);
     output->field_bytes = event.line == IOT_LINE_FIELD_BEGIN ? event.numbers[0] : 0;
     output->slice_bytes = 0;
+    IOT_SET(output->begun_bytes, 0);
     if (event.line == IOT_LINE_ITERATION_BEGIN) {
         IOT_SET(output->iteration, event.numbers[0]);
         IOT_SET(output->has_iteration, true);
@@ -125,6 +126,9 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
                                                    : 0;
     if (event.line == IOT_LINE_SLICE_PREPARE)
         output->slice_bytes = bytes;
+    if (event.line == IOT_LINE_SLICE_PREPARE || event.line == IOT_LINE_SLICE_FLUSH ||
+        event.line == IOT_LINE_SPECIES_FLUSH)
+        IOT_SET(output->begun_bytes, 0);
     struct iot_row *row =
         facts->phase >= IOT_OPEN ? output->iteration_row : IOT_GET(output->subject);
     struct iot_cell *cell = &row->cells[facts->phase];
@@ -139,6 +143,7 @@ IOT_INLINE uint64_t iot_phase_switch(struct iot_thread *thread, uint64_t now,
         output->flush_start = now;
         iot_raise(&cell->amount, bytes);
         iot_raise(output->tally, bytes);
+        iot_raise(&output->begun_bytes, bytes);
     }
     iot_phase_open(output, cell, facts->phase, now);
     IOT_SET(output->part, iot_phase_has_index(event.line) ? (int64_t)event.index : IOT_NO_PART);

@@ -60,7 +60,8 @@ void iot_repeat_allow(struct iot_thread *thread, const struct iot_call *call, ui
     if (thread->mode & IOT_MODE_TRACE) {
         char *line = (char *)repeat->line;
         repeat->subject = iot_tell_subject(item, phase);
-        repeat->line_size = (size_t)(iot_record_write(line, 0, iot_tell_part(item, phase, 0)) - line);
+        repeat->line_size =
+            (size_t)(iot_record_write(line, 0, iot_tell_part(item, phase, 0)) - line);
     }
 }
 

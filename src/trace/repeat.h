@@ -172,8 +172,9 @@ IOT_INLINE bool iot_repeat_leave(struct iot_thread *thread, int64_t result)
     iot_activity_end(&thread->activity, repeat->doing, end);
     iot_repeat_add(thread, repeat, end - call->start_ns, end, bytes);
     if (thread->mode & IOT_MODE_TRACE &&
-        IOT_UNLIKELY(bytes != call->bytes ||
-                     !iot_record_try(thread, now, &(struct iot_event){.line = IOT_LINE_BACK_IN_PROGRAM})))
+        IOT_UNLIKELY(
+            bytes != call->bytes ||
+            !iot_record_try(thread, now, &(struct iot_event){.line = IOT_LINE_BACK_IN_PROGRAM})))
         iot_repeat_tell_return(thread, bytes);
     iot_thread_hand_over(thread, IOT_AFTER_CALL);
     return true;

@@ -44,7 +44,7 @@ xargs kill -KILL <pids 2>/dev/null
 wait
 await "and after SIGKILL" says "The job is dead.* $hung" iotimes status
 is "there is a file for each node" "$(files)" "NODE NODE NODE NODE NODE NODE NODE NODE run.json trace.0.txt"
-is "the report has every rank's bytes" "$(figures summary_ranks dumps bytes)" "64 3 $((64 * 3000 + 63 * 6000))"
+is "the report has the bytes that every rank has finished" "$(figures summary_ranks dumps bytes)" "64 3 $((64 * 3000))"
 like "and names the late rank" "$(iotimes report --format json | tr -d ' \n')" '"id":"late-rank","rank":45,'
 
 done_testing

@@ -29,10 +29,10 @@ segments() {
 
 # Rank 2 comes first, and so keeps the node's file.
 task 2 init dumps=1 enter-flush=B sleep=120000
-await "a running job has a report" has_bytes 1 9000
+await "a running job has a report, without the bytes that it hangs on" has_bytes 1 3000
 task 0 init dumps=2 sleep=120000
 task 1 init dumps=3 'until=test -f go' dumps=1 sleep=120000
-await "that comes to have every rank" has_bytes 3 24000
+await "that comes to have every rank" has_bytes 3 18000
 is "the node has one file" "$(files)" ".job-7.0 NODE run.json trace.0.txt"
 is "which only its owner can read" "$(stat -c %a $folder/node.*)" 600
 is "and so is the one segment that the ranks share" "$(segments | awk '{ print $3 % 1000 }')" 600
@@ -51,12 +51,12 @@ fi
 
 end_tasks 2
 touch go
-await "another rank takes over from one that dies, and keeps its figures" has_bytes 3 27000
+await "another rank takes over from one that dies, and keeps its figures" has_bytes 3 21000
 await "status names the dead rank" says 'The job is alive.* rank 2 [^;]*died in flush of field B' iotimes status
 ok "so does the report" says 'Rank 2 has died\. The job is still running' iotimes report
 end_tasks 0 1
 is "SIGKILL leaves nothing in shared memory" "$(segments | grep -c .)" 0
-ok "the report is as before" has_bytes 3 27000
+ok "the report is as before" has_bytes 3 21000
 like "status tells that the job is dead" "$(iotimes status --format json | tr -d ' \n')" '"ended":false,"alive":false'
 if unshare -pf --mount-proc true 2>/dev/null; then
     like "also from another node" "$(unshare -pf --mount-proc "$IOT_BUILD/tools/iotimes" status)" 'The job is dead'
@@ -71,9 +71,9 @@ like "the files may be named one by one" "$(iotimes report $folder/*)" 'The summ
 node=$(echo $folder/node.*)
 mv "$node" saved
 sed 's/$/\r/' saved >"$node"
-ok "a node file may have gained carriage returns" has_bytes 3 27000
+ok "a node file may have gained carriage returns" has_bytes 3 21000
 gzip "$node"
-ok "or have been compressed" has_bytes 3 27000
+ok "or have been compressed" has_bytes 3 21000
 rm "$node.gz"
 for damage in "\$d" 's/6000/6001/' '1s/format=1/format=2/'; do
     sed "$damage" saved >"$node"

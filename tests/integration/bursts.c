@@ -31,21 +31,19 @@ static void move(struct iot_item *item, enum iot_op op)
 
 static void write_step(struct iot_item *file, uint64_t step)
 {
-    static const struct iot_meaning meanings[ITEMS] = {
-        {.path = "/E/x", .kind = IOT_KIND_FIELD, .name = "E", .part = "x"},
-        {.path = "/E/y", .kind = IOT_KIND_FIELD, .name = "E", .part = "y"},
-        {.path = "/e/a", .kind = IOT_KIND_SPECIES, .name = "e", .part = "positionOffset/x"},
-        {.path = "/e/b",
-         .kind = IOT_KIND_SPECIES,
-         .name = "e",
-         .part = "particlePatches/numParticles"},
-        {.path = "/u", .kind = IOT_KIND_DATASET},
-        {.path = "/v", .kind = IOT_KIND_DATASET}};
+    static const char *const texts[ITEMS][3] = {{"/E/x", "E", "x"},
+                                                {"/E/y", "E", "y"},
+                                                {"/e/a", "e", "positionOffset/x"},
+                                                {"/e/b", "e", "particlePatches/numParticles"},
+                                                {"/u"},
+                                                {"/v"}};
+    static const enum iot_kind kinds[ITEMS / 2] = {IOT_KIND_FIELD, IOT_KIND_SPECIES,
+                                                   IOT_KIND_DATASET};
     struct iot_item *items[ITEMS];
     for (size_t i = 0; i < ITEMS; i++) {
-        struct iot_meaning meaning = meanings[i];
-        meaning.in_step = meaning.name != NULL;
-        meaning.step = step;
+        struct iot_meaning meaning = {
+            texts[i][0], kinds[i / 2], texts[i][1], texts[i][2], .in_step = texts[i][1] != NULL,
+            .step = step};
         call(IOT_OP_DEFINE, items[i] = iotimes_io_object(file, &meaning, 0), 0, 0);
     }
     for (unsigned i = 0, which = 0; i < CALLS; i++) {

@@ -63,7 +63,9 @@ check_python_example() {
     is "its files are apart" "$(reported '*sorted(row["pattern"] for row in report["files"])')" \
         "milieu.#.h5 plot.#.#.h5 état.#.h5"
     IOT_MPIEXEC=$launcher run mpi_run 2 "$2" run --apis hdf5 "$python" "$1"
+    # A build without MPI rightly says so.
+    if have mpi; then told=0; else told=1; fi
     is "under iotimes run it restarts, and nothing counts twice" "$status $(warnings) $(reported "$figures")" \
-        "0 0 2 4 1600000 ρ=6400000"
+        "0 $told 2 4 1600000 ρ=6400000"
     like "and HDF5's calls lie beneath its phases" "$(cat iotimes-out/latest/summary.csv)" '^api,ρ,hdf5 write,8,6400000,2,'
 }

@@ -8,6 +8,8 @@ function find_imbalance(    source, item, found, logs) {
     if (source == "summary" && Nodes["job"] != "" && Nodes["job"] != "ended" &&
         (Job["dumps"] < 3 || Summary["run_ms"] < 4 * Nodes["period_ms"]))
         return
+    if (Job["unfinished"] && Job["dumps"] < 2)
+        return
     list_logs(source, logs)
     for (item = 1; item <= Items; item++)
         if (is_written(item) && !(item in logs))

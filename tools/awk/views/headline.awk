@@ -30,8 +30,13 @@ function output_text(    text) {
         text = text ": " figure(rate(Job["bytes"], Job["ms"])) " MB/s"
     if (output_share() != "")
         text = text ", and " percent(output_share(), 1) " of the " duration(Job["run_ms"]) \
-               (Job["whole run"] ? " run" : " from first to last output")
+               (Job["whole run"] ? run_words() : " from first to last output")
     return "Output took " text "."
+}
+
+# A node writes nothing while its ranks hang, so the time since their last call is not known.
+function run_words() {
+    return Run["state"] == "running" ? " on record" : " run"
 }
 
 function has_only_trifles() {
@@ -70,7 +75,7 @@ function reading_text(    text) {
     else if (Job["read_bytes"] && Job["read_ms"])
         return text ": too quick to have moved them, as when the kernel copies a file."
     if (Job["whole run"] && Job["run_ms"] >= Job["read_ms"])
-        text = text ", and " percent(Job["read_ms"], Job["run_ms"]) " of the " duration(Job["run_ms"]) " run"
+        text = text ", and " percent(Job["read_ms"], Job["run_ms"]) " of the " duration(Job["run_ms"]) run_words()
     return text "."
 }
 
