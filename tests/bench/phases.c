@@ -37,7 +37,7 @@ bool traced_bursts(void)
 {
     iotimes_init();
     double cost = in_clocks(phase_burst, REPEATS);
-    bool met = report_at_most("phase call, traced, bursts of 10,000", cost, 0.7, "clock");
+    bool met = report_at_most("phase call, traced, bursts of 10,000", cost, 0.5, "clock");
     return trace_has((long)BURST * REPEATS) && met;
 }
 
@@ -89,7 +89,7 @@ bool untraced(void)
 {
     be_untraced();
     iotimes_init();
-    return report_at_most("phase call, untraced", in_clocks(phase_burst, REPEATS), 0.6, "clock");
+    return report_at_most("phase call, untraced", in_clocks(phase_burst, REPEATS), 0.5, "clock");
 }
 
 static long waits(void)

@@ -24,7 +24,7 @@ double region_burst(void)
 bool regions(void)
 {
     iotimes_init();
-    bool met = report_at_most("region begin or end, 1 name", in_clocks(region_burst, REPEATS), 0.8,
+    bool met = report_at_most("region begin or end, 1 name", in_clocks(region_burst, REPEATS), 0.6,
                               "clock");
     names_in_use = NAMES;
     return report_at_most("region begin or end, 1,000 names", in_clocks(region_burst, REPEATS), 1.2,
