@@ -52,6 +52,7 @@ libiotimes_preload_libc_la_LDFLAGS = $(preload_ldflags) -Wl,-Bsymbolic-functions
 libiotimes_preload_libc_la_LIBADD = libiotimes.la
 libiotimes_preload_libc_la_SOURCES = src/preload/bind/core.c src/preload/bind/objects.c \
 	src/preload/libc/descriptors.c src/preload/libc/descriptors.h \
+	src/preload/libc/pins.c src/preload/libc/pins.h \
 	src/preload/libc/lustre.c src/preload/libc/lustre.h \
 	src/preload/libc/paths.c src/preload/libc/paths.h \
 	src/preload/libc/wrap.c src/preload/libc/wrap.h \

@@ -268,7 +268,11 @@ static void vforks(void)
     if (child == 0) {
         dup2(other, own);
         close(other);
-        if (open("opened_by_child.dat", O_WRONLY | O_CREAT, 0644) == other)
+        /* A lower number is free if the background thread had it for a moment. */
+        int fd = 0;
+        while (fd >= 0 && fd < other)
+            fd = open("opened_by_child.dat", O_WRONLY | O_CREAT, 0644);
+        if (fd == other)
             execlp("true", "true", NULL);
         _exit(1);
     }
@@ -507,9 +511,11 @@ static atomic_long raced_bytes;
 
 static void *write_to_whatever(void *fd)
 {
-    while (progress >= 0) {
-        ssize_t bytes = write(*(int *)fd, block, PIECE);
-        REQUIRE(bytes == PIECE || errno == EBADF);
+    /* Most writes are empty, so that little of the time is the kernel's. */
+    for (unsigned i = 0; progress >= 0; i++) {
+        size_t size = i % 16 ? 0 : PIECE;
+        ssize_t bytes = write(*(int *)fd, block, size);
+        REQUIRE(bytes == (ssize_t)size || errno == EBADF);
         raced_bytes += bytes > 0 ? bytes : 0;
     }
     return NULL;
@@ -521,14 +527,25 @@ static void reopen_as(int fd, const char *path)
     REQUIRE(dup2(opened, fd) == fd && close(opened) == 0);
 }
 
-/* Prints how many bytes were written. */
+static void stall(int number)
+{
+    (void)number;
+    int saved = errno;
+    nanosleep(&(struct timespec){.tv_nsec = 3000000}, NULL);
+    errno = saved;
+}
+
+/* The writers are stopped anywhere, for many closes. Prints how many bytes were written. */
 static void races(void)
 {
     int fd = 40;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stall, .sa_flags = SA_RESTART}, NULL);
     reopen_as(fd, "left.dat");
     pthread_t threads[] = {start_thread(write_to_whatever, &fd),
                            start_thread(write_to_whatever, &fd)};
-    for (int i = 0; i < 3000 || raced_bytes < 10L * BLOCK; i++) {
+    for (int i = 0; i < 20000 || raced_bytes < 10L * BLOCK; i++) {
+        if (i % 200 == 0)
+            REQUIRE(pthread_kill(threads[i / 200 % 2], SIGUSR1) == 0);
         REQUIRE(close(fd) == 0);
         reopen_as(fd, i % 2 ? "left.dat" : "right.dat");
     }

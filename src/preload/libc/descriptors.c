@@ -12,8 +12,6 @@
 #include "preload/libc/lustre.h"
 #include "preload/libc/paths.h"
 
-enum { RETIRED = 64 };
-
 iot_descriptor iot_first_descriptors[IOT_DESCRIPTOR_PAGE];
 static iot_descriptor *_Atomic pages[IOT_DESCRIPTOR_PAGES] = {iot_first_descriptors};
 
@@ -37,13 +35,10 @@ static iot_descriptor *slot_of(int fd, bool make)
     return page ? &page[fd % IOT_DESCRIPTOR_PAGE] : NULL;
 }
 
-/* Gives up the table's hold, but only after so many more have been closed. */
 static void retire(struct iot_item *file)
 {
-    static struct iot_item *_Atomic retired[RETIRED];
-    static atomic_uint count;
     if (iot_is_file(file))
-        iotimes_io_release(atomic_exchange(&retired[count++ % RETIRED], file));
+        iot_pins_retire(file);
 }
 
 /* The table takes over the hold. */
@@ -134,6 +129,12 @@ struct iot_item *iot_descriptor_look_up(int fd)
             file = found;
         else
             retire(found);
+    }
+    while (iot_is_file(file)) {
+        iot_pin_file(file);
+        struct iot_item *pinned = file;
+        if ((file = *slot) == pinned)
+            break;
     }
     errno = saved;
     return iot_is_file(file) ? file : NULL;

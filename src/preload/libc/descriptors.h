@@ -3,7 +3,7 @@
 #ifndef IOT_LIBC_DESCRIPTORS_H
 #define IOT_LIBC_DESCRIPTORS_H
 
-#include "preload/libc/wrap.h"
+#include "preload/libc/pins.h"
 
 enum { IOT_DESCRIPTOR_PAGE = 1024, IOT_DESCRIPTOR_PAGES = 1024 };
 
@@ -25,17 +25,30 @@ IOT_INLINE bool iot_is_file(const struct iot_item *entry)
 
 extern IOT_HIDDEN iot_descriptor iot_first_descriptors[IOT_DESCRIPTOR_PAGE];
 
-IOT_COLD struct iot_item *iot_descriptor_look_up(int fd);
+struct iot_item *iot_descriptor_look_up(int fd);
 
-/* The descriptor's file, or NULL if it is left out. The file outlasts a close by another thread
- * long enough for a call to be entered. */
+IOT_INLINE struct iot_item *iot_descriptor_peek(int fd)
+{
+    return (unsigned)fd < IOT_DESCRIPTOR_PAGE
+               ? atomic_load_explicit(&iot_first_descriptors[fd], memory_order_acquire)
+               : NULL;
+}
+
+/* False if it is left out. */
+IOT_INLINE bool iot_descriptor_is_file(int fd)
+{
+    const struct iot_item *entry = iot_descriptor_peek(fd);
+    return iot_is_file(entry) || (IOT_UNLIKELY(!entry) && iot_descriptor_look_up(fd));
+}
+
+/* The descriptor's file, or NULL if it is left out. The file outlasts a close until the thread
+ * asks for another. */
 IOT_INLINE struct iot_item *iot_descriptor_file(int fd)
 {
-    struct iot_item *file =
-        (unsigned)fd < IOT_DESCRIPTOR_PAGE
-            ? atomic_load_explicit(&iot_first_descriptors[fd], memory_order_acquire)
-            : NULL;
-    return iot_is_file(file) ? file : IOT_UNLIKELY(!file) ? iot_descriptor_look_up(fd) : NULL;
+    struct iot_item *entry = iot_descriptor_peek(fd);
+    if (entry && !iot_is_file(entry))
+        return NULL;
+    return IOT_LIKELY(entry && iot_is_pinned(entry)) ? entry : iot_descriptor_look_up(fd);
 }
 
 /* Enters a POSIX call, if the descriptor is a file's. */

@@ -74,7 +74,7 @@ SIZED(64)
 /* The time of a copy is the write's, if that is to a file. */
 static bool begin_copy(struct iot_leaf *leaf, int from, int to, size_t size)
 {
-    bool writes = iot_descriptor_file(to);
+    bool writes = iot_descriptor_is_file(to);
     iot_libc_enter(leaf, writes ? IOT_OP_WRITE : IOT_OP_READ, writes ? to : from,
                    iot_min(size, LIKELY_COPY));
     return writes;

@@ -24,7 +24,7 @@ static size_t lack_of_line(const FILE *stream, int end, size_t limit)
     IOT_WRAP(type, name, parameters)                                                               \
     {                                                                                              \
         FILE *own = from;                                                                          \
-        if (!iot_stream_file(own))                                                                 \
+        if (!iot_stream_is_file(own))                                                              \
             return IOT_NEXT(name) arguments;                                                       \
         if (locks)                                                                                 \
             flockfile(own);                                                                        \
@@ -79,7 +79,7 @@ GET(ssize_t, __getdelim, (char **line, size_t *room, int end, STREAM), (line, ro
 static int scan(int (*next)(FILE *, const char *, va_list), STREAM, const char *format,
                 va_list list)
 {
-    if (!iot_stream_file(stream))
+    if (!iot_stream_is_file(stream))
         return next(stream, format, list);
     flockfile(stream);
     if (iot_stream_unread(stream) < LONG_SCAN) {

@@ -10,7 +10,12 @@
 
 #include "preload/libc/descriptors.h"
 
-/* NULL if it is left out, as a stream in memory is. */
+/* False if it is left out, as a stream in memory is. */
+IOT_INLINE bool iot_stream_is_file(const FILE *stream)
+{
+    return stream && stream->_fileno >= 0 && iot_descriptor_is_file(stream->_fileno);
+}
+
 IOT_INLINE struct iot_item *iot_stream_file(const FILE *stream)
 {
     return stream && stream->_fileno >= 0 ? iot_descriptor_file(stream->_fileno) : NULL;

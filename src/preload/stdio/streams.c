@@ -14,7 +14,7 @@ FILE *iot_streams_at(void *place) __asm__("_IO_iter_file");
 
 static int flush(int (*next)(FILE *), FILE *stream, bool locks)
 {
-    if (!iot_stream_file(stream))
+    if (!iot_stream_is_file(stream))
         return next(stream);
     struct iot_stream_call call;
     if (locks)
@@ -43,7 +43,7 @@ IOT_WRAP(int, fflush_unlocked, (FILE * stream))
 static int flush_first(FILE *stream)
 {
     int saved = errno;
-    if (!iot_stream_file(stream))
+    if (!iot_stream_is_file(stream))
         return 0;
     flockfile(stream);
     bool pending = __fpending(stream);
@@ -155,7 +155,7 @@ static FILE *reopen(FILE *(*next)(const char *, const char *, FILE *), const cha
 #define SEEK(name, parameters, arguments)                                                          \
     IOT_WRAP(int, name, parameters)                                                                \
     {                                                                                              \
-        if (!iot_stream_file(stream))                                                              \
+        if (!iot_stream_is_file(stream))                                                           \
             return IOT_NEXT(name) arguments;                                                       \
         struct iot_stream_seek seek;                                                               \
         iot_stream_begin_seek(&seek, stream);                                                      \
@@ -197,7 +197,7 @@ SEEK(fseek, (FILE * stream, long offset, int whence), (stream, offset, whence))
 IOT_WRAP(void, rewind, (FILE * stream))
 {
     struct iot_stream_seek seek;
-    bool watched = iot_stream_file(stream);
+    bool watched = iot_stream_is_file(stream);
     if (watched)
         iot_stream_begin_seek(&seek, stream);
     IOT_NEXT(rewind)(stream);

@@ -8,7 +8,7 @@
     IOT_WRAP(type, name, parameters)                                                               \
     {                                                                                              \
         FILE *own = on;                                                                            \
-        if (!iot_stream_file(own))                                                                 \
+        if (!iot_stream_is_file(own))                                                              \
             return IOT_NEXT(name) arguments;                                                       \
         struct iot_stream_call call;                                                               \
         if (locks)                                                                                 \

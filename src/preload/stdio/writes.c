@@ -8,7 +8,7 @@
     IOT_WRAP(type, name, parameters)                                                               \
     {                                                                                              \
         FILE *own = to;                                                                            \
-        if (!iot_stream_file(own))                                                                 \
+        if (!iot_stream_is_file(own))                                                              \
             return IOT_NEXT(name) arguments;                                                       \
         size_t bytes = length;                                                                     \
         if (locks)                                                                                 \
@@ -83,7 +83,7 @@ IOT_VARIADIC(__printf_chk, (int flag, FORMAT, ...), __vprintf_chk, (flag, format
 /* What the inline putc_unlocked calls when it has no room. */
 IOT_WRAP(int, __overflow, (STREAM, int byte))
 {
-    if (!iot_stream_file(stream))
+    if (!iot_stream_is_file(stream))
         return IOT_NEXT(__overflow)(stream, byte);
     struct iot_stream_call call;
     iot_stream_begin_write(&call, stream, false, byte == EOF ? SIZE_MAX : 1);
