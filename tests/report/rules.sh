@@ -106,9 +106,9 @@ job 4 independent 10 1600 10 4000000 400 1210
 is "a heavy rank is imbalance" "$(findings job)" imbalance,3,B
 mkdir cut-off
 for rank in 0 1; do
-    for i in 1 2; do
-        printf '%s\n' "0 Beginning iteration $i" "0 Begin write field u: 1000000 bytes for 1 cells" "500 >Component 0 flush"
-        [ "$rank $i" = "1 2" ] || printf '%s\n' "0 >Component 0 end" "0 Closing iteration $i" "100 Done."
+    for step in 1 2; do
+        printf '%s\n' "0 Beginning iteration $step" "0 Begin write field u: 1000000 bytes for 1 cells" "500 >Component 0 flush"
+        [ "$rank $step" = "1 2" ] || printf '%s\n' "0 >Component 0 end" "0 Closing iteration $step" "100 Done."
     done | lay_out | as_rank $rank 2 >cut-off/trace.$rank.txt
 done
 is "but not one that has only got further" "$(table finding 1 cut-off)" incomplete

@@ -14,7 +14,7 @@ void iot_pin_file(const struct iot_item *file)
     if (!iot_own_pin)
         iot_own_pin = &pins[taken++ % PINS];
     uintptr_t former = atomic_exchange(iot_own_pin, (uintptr_t)file);
-    if (former & HOLDS) /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    if (former & HOLDS)
         iotimes_io_release((struct iot_item *)(former - HOLDS));
 }
 

@@ -67,7 +67,7 @@ function read_measures(run,    line, n, i, id) {
         Value[run, id] = number($5)
         Count[run, id] = number($6)
         if (is_stream(id))
-            Stream[run, ++Stream[run]] = id
+            Mix[run, ++Mix[run]] = id
     }
     if (!id)
         fail(RunFact[run, "label"] ": there is no whole dump and no region to compare, nor any reading")
