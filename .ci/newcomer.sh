@@ -15,7 +15,8 @@ as_user() {
 # deletes the source, and tests what is left.
 install_and_use() (
     cd "$1" || return
-    ./configure -q --enable-io-times=4 --prefix="$2" MPICC="$3"
+    # The first Python on the path may lie where another user cannot reach it.
+    ./configure -q --enable-io-times=4 --prefix="$2" MPICC="$3" PYTHON=/usr/bin/python3
     make -s -j"$jobs" all tests/lib/yield.so
     make -s install DESTDIR="$1.staged" >/dev/null
     cp -a "$1.staged$2" "$2"
