@@ -1,6 +1,6 @@
-/* turns MEASURE COMMAND... runs shell commands in turn, each in a folder named for its place, and
+/* turns MEASURE COMMAND... runs shell commands, each in a folder named for its place, and
  * prints what the others cost beyond the first, as a median. The measure is
- *   calls    clocks for each call, where the commands run a program of work/
+ *   calls    clocks for each call, where the commands run a program of work/, and take turns
  *   process  percent of processor time, from start to end */
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@
 #include "measure.h"
 
 /* Where a process lies in memory moves its figure, so there are several of each. */
-enum { MOST = 8, PROCESSES = 7, BURSTS = 21, RUNS = 11 };
+enum { MOST = 8, PROCESSES = 7, BURSTS = 21, RUNS = 41, SECONDS = 90 };
 
 static double figures[MOST][PROCESSES * BURSTS];
 
@@ -76,11 +76,15 @@ static void time_calls(char **commands, size_t count, size_t first)
     }
 }
 
+/* They share one core, so that all feel the same changes in its speed. */
 static void time_processes(char **commands, size_t count, size_t run)
 {
+    pid_t children[MOST];
     double times[MOST];
+    for (size_t i = 0; i < count; i++)
+        children[i] = start(commands[i], i, -1);
     for (size_t i = 0; i < count; i++) {
-        times[i] = finish(start(commands[i], i, -1), commands[i]);
+        times[i] = finish(children[i], commands[i]);
         figures[i][run] = 100 * (times[i] / times[0] - 1);
     }
 }
@@ -92,9 +96,11 @@ int main(int argc, char **argv)
     bool calls = strcmp(argv[1], "calls") == 0;
     size_t repeats = calls ? PROCESSES * BURSTS : RUNS;
     pin();
-    for (size_t done = 0; done < repeats; done += calls ? BURSTS : 1)
+    size_t done = 0;
+    for (double end = now_ns() + SECONDS * 1e9; done < repeats && now_ns() < end;
+         done += calls ? BURSTS : 1)
         (calls ? time_calls : time_processes)(argv + 2, count, done);
     for (size_t i = 1; i < count; i++)
-        printf("%.2f%c", median(figures[i], repeats), i + 1 < count ? ' ' : '\n');
+        printf("%.2f%c", median(figures[i], done), i + 1 < count ? ' ' : '\n');
     return 0;
 }
