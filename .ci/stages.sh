@@ -20,11 +20,10 @@ run_tests() {
 
 # Leaves to the default stage the tests that no compiler, library or option can affect.
 skip_build_independent() {
-    export IOT_SKIP='integration/configure.sh report/figures.sh report/inputs.sh report/rules.sh
-        report/names.sh report/summary.sh report/views.sh report/fuzz.sh report/page.sh
-        report/layers.sh report/time.sh report/calls.sh report/scale.sh report/releases.sh
-        integration/folds.sh faults/many-nodes.sh files/suites.sh files/many.sh files/simulations.sh
-        gallery/causes.sh report/files.sh report/file-totals.sh'
+    export IOT_SKIP="${IOT_SKIP-} report/figures.sh report/inputs.sh report/rules.sh report/names.sh
+        report/summary.sh report/views.sh report/fuzz.sh report/page.sh report/layers.sh
+        report/time.sh report/calls.sh report/releases.sh report/files.sh report/file-totals.sh
+        integration/folds.sh files/many.sh files/simulations.sh"
 }
 
 # run_variant OPTION... is run_tests without those.
@@ -84,6 +83,8 @@ stage_mpich5() {
         echo "SKIP: needs micromamba"
         return
     fi
+    # These use neither MPI nor HDF5, and the compiler is the default stage's.
+    export IOT_SKIP='files/ faults/interrupted.sh report/secrets.sh'
     run_variant --enable-io-times=all --with-mpi="$environments/mpich5" \
         --with-hdf5="$environments/mpich5" --disable-static
 }

@@ -12,6 +12,9 @@ fi
 # Only the exit writes, and no instructions go into looking up symbols.
 export IOTIMES_FLUSH_MS=100000 LD_BIND_NOW=1
 
+# The time of a sweep is the square of its length, so the long ones are dense only under IOT_LARGE.
+if have IOT_LARGE; then sparse=1; else sparse=7; fi
+
 # sweep NAME JOB STRIDE COMMAND... checks that several runs were interrupted, and that all ended.
 sweep() {
     name=$1 job=$2 stride=$3
@@ -39,19 +42,19 @@ whole() {
         "events=21 dropped=0 finished $runs $runs $runs"
 }
 
-for case in 1,allocate 1,list-libraries 3,read-total; do
+for case in 1,allocate 1,list-libraries $((3 * sparse)),read-total; do
     command=${case#*,}
     sweep "$command" job "${case%,*}" init flush dumps=3 "interrupt=$command"
     whole "$command"
 done
 
-sweep "phase calls" job 1 init flush dumps=3 interrupt=dumps=1
+sweep "phase calls" job $sparse init flush dumps=3 interrupt=dumps=1
 is "phase calls: an event is in the trace whole, or not at all" "$(audits)" \
     "$(seq -f 'events=%g dropped=0 finished' 21 28)"
 
 sweep level=0 job 7 init flush dumps=3 interrupt=level=0
 whole level=0
-sweep finalize job 151 init flush dumps=3 interrupt=finalize
+sweep finalize job $((151 * sparse)) init flush dumps=3 interrupt=finalize
 whole finalize 'exited|finished'
 
 # Stepping ends with SIGTRAP in pthread_create, which blocks it. By then no handler can run.

@@ -2,6 +2,7 @@
 # The report and the status of a killed job of 100,000 ranks on 1,000 nodes, by simulation.
 # shellcheck source=tests/faults/lib.sh
 . "$(dirname "$0")/lib.sh"
+need IOT_LARGE
 ! have sanitizer || skip_all "too slow under a sanitizer"
 
 mkdir -p $folder

@@ -3,7 +3,7 @@
 # shellcheck source=tests/files/lib.sh
 . "$(dirname "$0")/lib.sh"
 have sanitizer && skip_all "a sanitizer's own memory grows"
-if [ -n "${IOT_LARGE-}" ]; then export THOUSANDS=1000; else export THOUSANDS=100; fi
+if have IOT_LARGE; then export THOUSANDS=1000; else export THOUSANDS=100; fi
 
 scenario frugal numbered-files
 is "$THOUSANDS,000 numbered files are one pattern, and the process soon stops growing" \

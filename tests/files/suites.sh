@@ -1,8 +1,9 @@
 #!/bin/sh
-# Work that uses every corner of libc goes under `iotimes run` as without it: a part of this
-# project's build. IOT_LARGE adds the rest, and parts of Python's own test suite.
+# Work that uses every corner of libc goes under `iotimes run` as without it: this
+# project's build, and parts of Python's own test suite.
 # shellcheck source=tests/files/lib.sh
 . "$(dirname "$0")/lib.sh"
+need IOT_LARGE
 have sanitizer && skip_all "these programs have no sanitizer"
 
 # verdicts prints those of Python's tests that have not passed, or "none". Some must have run.
@@ -27,14 +28,14 @@ python_suite() {
     at_least "and their files are seen" "$(total job,,output bytes)" "$bytes"
 }
 
-if [ -n "${IOT_LARGE-}" ] && /usr/bin/python3 -B -c 'import test.test_fileio' 2>/dev/null; then
+if /usr/bin/python3 -B -c 'import test.test_fileio' 2>/dev/null; then
     # What is left out mostly sleeps.
     python_suite 1000000 test_io test_fileio test_os test_posix test_shutil test_tempfile test_mmap test_fcntl \
         test_pty --ignore '*SignalsTest*' --ignore '*daemon_threads*'
     python_suite 100 test_subprocess --match POSIXProcessTestCase --ignore '*_dead' --ignore '*kill*' \
         --ignore '*terminate*' --ignore '*send_signal*'
 else
-    skip "Python's tests go as without it" "needs IOT_LARGE and the test suite of /usr/bin/python3"
+    skip "Python's tests go as without it" "needs the test suite of /usr/bin/python3"
 fi
 
 # configure refuses a source tree that is configured itself, so it gets a view without the signs.
@@ -60,11 +61,9 @@ make -s clean >/dev/null
 run make -s -j2 "$@"
 is "and are the same as without it" "$status $(cksum "$@")" "0 $built"
 
-if [ -n "${IOT_LARGE-}" ]; then
-    traced make -s -j2
-    is "the whole build runs" "$(told) $(runs)" "0 1"
-    rm -rf iotimes-out
-    run tools/iotimes run "$programs/dumps" numbered
-    is "and what it has built works" "$(told) $(total job,,output calls bytes)" "0 4 400000"
-fi
+traced make -s -j2
+is "the whole build runs" "$(told) $(runs)" "0 1"
+rm -rf iotimes-out
+run tools/iotimes run "$programs/dumps" numbered
+is "and what it has built works" "$(told) $(total job,,output calls bytes)" "0 4 400000"
 done_testing

@@ -2,6 +2,7 @@
 # Each planted cause is the first finding, and goes away with the cause.
 # shellcheck source=tests/gallery/lib.sh
 . "$(dirname "$0")/lib.sh"
+need IOT_LARGE
 
 scenes >list
 while read -r program name count finding mark; do

@@ -2,6 +2,7 @@
 # configure refuses bad values and missing packages with advice, and builds without any of them.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
+need IOT_LARGE
 
 # configure refuses a source tree that is configured itself, so it gets a view without the signs.
 mkdir source

@@ -210,6 +210,7 @@ have() {
     python) [ "$IOT_HAVE_PYTHON" = yes ] ;;
     mpi_fortran) have mpi && [ "$IOT_HAVE_MPI_FORTRAN" = yes ] ;;
     shared) [ "$IOT_HAVE_SHARED" = yes ] ;;
+    IOT_LARGE) [ -n "${IOT_LARGE-}" ] ;;
     samples) [ -d "${IOT_SAMPLES-}" ] ;;
     thread_sanitizer) case $IOT_CFLAGS in *-fsanitize=thread*) ;; *) false ;; esac ;;
     sanitizer) case $IOT_CFLAGS in *-fsanitize=*) ;; *) false ;; esac ;;

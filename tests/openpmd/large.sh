@@ -2,7 +2,7 @@
 # More than 2 GiB on one rank. It takes a while and 7 GiB of disk, so it runs only on request.
 # shellcheck source=tests/openpmd/lib.sh
 . "$(dirname "$0")/lib.sh"
-[ -n "${IOT_LARGE-}" ] || skip_all "needs IOT_LARGE=1"
+need IOT_LARGE
 
 IOT_TIMEOUT=${IOT_TIMEOUT:-900}
 relay large 2 large

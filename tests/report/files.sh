@@ -205,7 +205,7 @@ many() {
 many 9000 >many.txt
 is "small files beyond those that are kept apart are still dumps" "$(members 'dumps bytes' many.txt)" "9000 900000"
 for view in report export status; do
-    if [ -x /usr/bin/time ] && [ -n "${IOT_LARGE-}" ]; then
+    if [ -x /usr/bin/time ] && have IOT_LARGE; then
         [ -f more.txt ] || many 27000 >more.txt
         for each in many more; do
             /usr/bin/time -o $each.kb -f %M "$IOT_BUILD/tools/iotimes" $view $each.txt >/dev/null || : >$each.kb

@@ -4,6 +4,7 @@
 . "$(dirname "$0")/../lib/tap.sh"
 # shellcheck source=tests/report/lib.sh
 . "$IOT_SRC/tests/report/lib.sh"
+need IOT_LARGE
 
 # steps COUNT AHEAD prints rounds of a dataset with a new name, each 1 ms in every 4.
 steps() {
@@ -32,7 +33,7 @@ for rank in 0 1 2 3; do
 done
 like "and ranks that write together still count once" "$(members ms together)" '^2(3[3-9]|4[0-6])[0-9]{3}([.]|$)'
 
-if [ -x /usr/bin/time ] && [ -n "${IOT_LARGE-}" ]; then
+if [ -x /usr/bin/time ]; then
     peak_kb() {
         /usr/bin/time -o usage -f %M "$IOT_BUILD/tools/iotimes" report "$1" >/dev/null && cat usage
     }
@@ -40,7 +41,7 @@ if [ -x /usr/bin/time ] && [ -n "${IOT_LARGE-}" ]; then
     ok "four times the calls and names take under half as much memory again" \
         test "$(peak_kb longer.txt)" -lt $((3 * $(peak_kb trace.0.txt) / 2))
 else
-    skip "four times the calls and names take under half as much memory again" "needs IOT_LARGE and /usr/bin/time"
+    skip "four times the calls and names take under half as much memory again" "needs /usr/bin/time"
 fi
 
 mkdir long-run

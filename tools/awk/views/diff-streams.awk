@@ -9,6 +9,11 @@ function is_stream(id) {
     return Measure[id, "phase"] == "output" && Measure[id, "item"] != RUN
 }
 
+function note_measure(run, id) {
+    if (is_stream(id))
+        Mix[run, ++Mix[run]] = id
+}
+
 # A run's only stream repeats its whole dump.
 function is_redundant(id) {
     return is_stream(id) && !Mix["several"]

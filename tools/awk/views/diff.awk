@@ -66,8 +66,7 @@ function read_measures(run,    line, n, i, id) {
         id = measure_id(item_id($2, unescape(substr($0, index($0, "=") + 1))), $3 "", $4 "")
         Value[run, id] = number($5)
         Count[run, id] = number($6)
-        if (is_stream(id))
-            Mix[run, ++Mix[run]] = id
+        note_measure(run, id)
     }
     if (!id)
         fail(RunFact[run, "label"] ": there is no whole dump and no region to compare, nor any reading")
