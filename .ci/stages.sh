@@ -84,7 +84,8 @@ stage_mpich5() {
         return
     fi
     # These use neither MPI nor HDF5, and the compiler is the default stage's.
-    export IOT_SKIP='files/ faults/interrupted.sh report/secrets.sh'
+    export IOT_SKIP='files/harm.sh files/posix.sh files/stdio.sh files/dumps.sh files/languages.sh
+        faults/interrupted.sh report/secrets.sh'
     run_variant --enable-io-times=all --with-mpi="$environments/mpich5" \
         --with-hdf5="$environments/mpich5" --disable-static
 }
