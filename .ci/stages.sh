@@ -26,6 +26,12 @@ skip_build_independent() {
         integration/folds.sh files/many.sh files/simulations.sh"
 }
 
+# For a stage with the default stage's compiler: these long tests use neither MPI nor HDF5.
+skip_library_independent() {
+    export IOT_SKIP='files/harm.sh files/posix.sh files/stdio.sh files/dumps.sh files/languages.sh
+        faults/interrupted.sh report/secrets.sh'
+}
+
 # run_variant OPTION... is run_tests without those.
 run_variant() {
     skip_build_independent
@@ -69,6 +75,7 @@ stage_default() {
 }
 
 stage_minimal() {
+    skip_library_independent
     run_variant --enable-io-times --without-mpi --without-hdf5 --without-cuda --without-nvtx \
         --disable-static
 }
@@ -83,9 +90,7 @@ stage_mpich5() {
         echo "SKIP: needs micromamba"
         return
     fi
-    # These use neither MPI nor HDF5, and the compiler is the default stage's.
-    export IOT_SKIP='files/harm.sh files/posix.sh files/stdio.sh files/dumps.sh files/languages.sh
-        faults/interrupted.sh report/secrets.sh'
+    skip_library_independent
     run_variant --enable-io-times=all --with-mpi="$environments/mpich5" \
         --with-hdf5="$environments/mpich5" --disable-static
 }
