@@ -32,6 +32,7 @@ libiot_core_la_SOURCES = \
 	src/core/queue.c src/core/queue.h \
 	src/core/ranges.c src/core/ranges.h \
 	src/core/settings.c src/core/settings.h \
+	src/core/gate.c src/core/gate.h \
 	src/core/signals.c src/core/signals.h src/core/spawn.c src/core/spawn.h \
 	src/core/sort.c src/core/sort.h \
 	src/core/spans.c src/core/spans.h \

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "core/gate.h"
 #include "core/proc.h"
 #include "core/signals.h"
 
@@ -99,6 +100,7 @@ bool iot_spawn_is_helper(void)
 void iot_spawn_forget(void)
 {
     atomic_store(&census, 0);
+    iot_gate_forget();
 }
 
 bool iot_spawn_is_runnable(const struct iot_helper *helper)
@@ -136,7 +138,9 @@ void iot_spawn_exit_if_alone(void)
     if (!IOT_GET(starter_gone))
         return;
     unsigned before = atomic_load(&census);
+    iot_gate_begin_work();
     struct iot_proc main_thread = iot_proc_read(getpid(), 0);
+    iot_gate_end_work();
     /* A main thread that has ended stays in the count, as a zombie. */
     if (main_thread.state != 'Z' || main_thread.threads != (int)(before % CHANGE) + 1 ||
         atomic_load(&census) != before)

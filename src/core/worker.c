@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "core/clock.h"
+#include "core/gate.h"
 #include "core/signals.h"
 #include "core/spawn.h"
 #include "core/usage.h"
@@ -69,10 +70,13 @@ static void work(void)
 {
     for (;;) {
         unsigned request = atomic_load(&requested);
+        iot_gate_begin_work();
         enum iot_pass_result result = serve(request);
+        if (result != IOT_PASS_LAST)
+            iot_usage_note_own();
+        iot_gate_end_work();
         if (result == IOT_PASS_LAST)
             return;
-        iot_usage_note_own();
         rest(request, result == IOT_PASS_BUSY ? BUSY_PERIOD_MS : period);
     }
 }

@@ -10,6 +10,7 @@
 #include "config.h"
 #include "core/clock.h"
 #include "core/facts.h"
+#include "core/gate.h"
 #include "core/mount.h"
 #include "core/settings.h"
 #include "core/sort.h"
@@ -278,7 +279,9 @@ static void describe_output(void)
     manifest.output_changed = false;
     iot_unlock();
     struct iot_text type = {0};
+    iot_gate_begin_work();
     iot_mount_type(&type, iot_text_string(&path));
+    iot_gate_end_work();
     iotimes_module_describe("output_file_system", iot_text_string(&type));
     iot_text_free(&type);
     iot_text_free(&path);

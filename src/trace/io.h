@@ -176,6 +176,10 @@ IOT_MODULE_API void iotimes_io_enter_leaf(struct iot_leaf *leaf, enum iot_api ap
 IOT_MODULE_API void iotimes_io_leave_leaf(struct iot_leaf *leaf, int64_t result);
 IOT_MODULE_API uint64_t iotimes_io_now(void);
 
+/* Around the closing of descriptors that may not be the program's. The first call waits until the
+ * core's threads have none open but those that they keep. */
+IOT_MODULE_API void iotimes_io_closing(bool begins);
+
 /* The start of the calling thread's innermost call if that is of the API, else 0. */
 IOT_MODULE_API uint64_t iotimes_io_within(enum iot_api api);
 

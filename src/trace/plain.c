@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 
+#include "core/gate.h"
 #include "core/heap.h"
 #include "core/settings.h"
 #include "core/spawn.h"
@@ -37,6 +38,12 @@ void iotimes_io_watch_plain(bool (*has_own_run)(void), bool may_prepare)
 void iotimes_io_hush(int change)
 {
     hushed += change;
+}
+
+void iotimes_io_closing(bool begins)
+{
+    if (!iot_spawn_is_helper())
+        (begins ? iot_gate_begin_closing : iot_gate_end_closing)();
 }
 
 /* A signal handler that writes a checkpoint is no part of the call that it has interrupted. */

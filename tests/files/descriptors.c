@@ -122,6 +122,46 @@ static void reuses(void)
     pass_through(fd, ends[0]);
 }
 
+/* The background thread opens most while the run starts, and a pipe takes the lowest numbers. */
+static void sweep(void (*close_all)(void))
+{
+    save("first.dat", BLOCK);
+    for (int i = 0; i < 300; i++) {
+        int ends[2];
+        close_all();
+        REQUIRE(pipe(ends) == 0);
+        for (int piece = 0; piece < 10; piece++) {
+            put(ends[1], PIECE);
+            REQUIRE(read(ends[0], block, PIECE) == PIECE);
+        }
+    }
+}
+
+static void close_each(void)
+{
+    for (int fd = STDERR_FILENO + 1; fd < 64; fd++)
+        close(fd);
+}
+
+static void close_at_once(void)
+{
+#if __GLIBC_PREREQ(2, 34)
+    closefrom(STDERR_FILENO + 1);
+#else
+    close_each();
+#endif
+}
+
+static void sweeps_each(void)
+{
+    sweep(close_each);
+}
+
+static void sweeps_at_once(void)
+{
+    sweep(close_at_once);
+}
+
 static void read_often(const char *path)
 {
     for (int i = 0; i < 100; i++) {
@@ -230,6 +270,8 @@ const struct scenario scenarios[] = {
     {"spawns", spawns},
     {"execs", execs},
     {"reuses", reuses},
+    {"sweeps-each", sweeps_each},
+    {"sweeps-at-once", sweeps_at_once},
     {"no-files", no_files},
     {"one-file", one_file},
     {"lookalikes", lookalikes},

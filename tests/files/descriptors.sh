@@ -22,6 +22,14 @@ is "and its name" "$(patterns)" inherited.dat
 as_held "a closed file's number counts no more once a pipe or socket has it" reuses
 is "not for reading either" "$(total job,,read bytes)" 0
 
+for way in each at-once; do
+    if have sanitizer; then
+        skip "a program may close all descriptors ($way)" "behind a sanitizer's close, ours cannot tell who calls"
+    else
+        IOT_TIMEOUT=20 as_held "a program may close all descriptors ($way) while the background thread opens its own" sweeps-$way
+    fi
+done
+
 scenario descriptors one-file no-files
 is "pipes, FIFOs, sockets, terminals, devices, /proc, /sys and memory are left out, under any name" \
     "$(told) $(patterns) $(total job,,output calls bytes) $(total job,,read bytes)" "0 real.dat 1 100000 0"

@@ -162,7 +162,7 @@ IOT_OUTLINE struct iot_item *file_in(enum iot_api api, int folder, const char *n
 void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder, const char *path,
                        enum iot_access access)
 {
-    *opening = (struct iot_opening){.creates = access == IOT_TO_CREATE};
+    *opening = (struct iot_opening){.creates = access == IOT_TO_CREATE, .unwatched = !path};
     if (!iot_path_is_readable(path) || !*path || iot_libc_in_child())
         return;
     int saved = errno;
@@ -190,7 +190,9 @@ int iot_opening_end(struct iot_opening *opening, int fd)
         locate(file, fd);
     if (!regular)
         iotimes_io_release(file);
-    if (fd >= 0 && (file || !iot_libc_in_child()))
+    if (opening->unwatched)
+        iot_descriptor_close(NULL, IOT_API_POSIX, fd);
+    else if (fd >= 0 && (file || !iot_libc_in_child()))
         put(fd, regular ? file : NULL);
     errno = saved;
     return fd;

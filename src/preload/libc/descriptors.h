@@ -67,6 +67,7 @@ struct iot_opening {
     struct iot_leaf leaf;
     struct iot_item *file; /* NULL if it is left out */
     bool creates;
+    bool unwatched;
 };
 
 /* `path` is NULL for a call that is not watched. `folder` is a descriptor, or AT_FDCWD. */

@@ -72,17 +72,29 @@ static void begin(struct iot_opening *opening, bool watched, int folder, const c
 FAMILY()
 FAMILY(64)
 
+static void note_closing(bool concerns_core, bool begins)
+{
+    if (concerns_core)
+        iotimes_io_closing(begins);
+}
+
+/* A number that is not in the table may be one that the core has open for a moment. */
 IOT_WRAP(int, close, (int fd))
 {
-    if (IOT_IS_WATCHED() && iot_libc.sees_closers &&
+    bool watched = IOT_IS_WATCHED();
+    bool blind = watched && !iot_descriptor_peek(fd);
+    int result = -1;
+    note_closing(blind, true);
+    if (watched && iot_libc.sees_closers &&
         iot_descriptor_next_kept((unsigned)fd, (unsigned)fd) != UINT_MAX) {
         errno = EBADF;
-        return -1;
+    } else {
+        struct iot_leaf leaf = {0};
+        iot_descriptor_close(&leaf, IOT_API_POSIX, fd);
+        result = IOT_NEXT(close)(fd);
+        iot_libc_leave(&leaf, result);
     }
-    struct iot_leaf leaf = {0};
-    iot_descriptor_close(&leaf, IOT_API_POSIX, fd);
-    int result = IOT_NEXT(close)(fd);
-    iot_libc_leave(&leaf, result);
+    note_closing(blind, false);
     return result;
 }
 
@@ -103,13 +115,20 @@ static unsigned close_between(unsigned first, unsigned last)
 
 IOT_WRAP(int, close_range, (unsigned first, unsigned last, int flags))
 {
+    bool watched = IOT_IS_WATCHED();
+    note_closing(watched, true);
     unsigned rest = flags ? first : close_between(first, last);
-    return rest > last && rest != first ? 0 : IOT_NEXT(close_range)(rest, last, flags);
+    int result = rest > last && rest != first ? 0 : IOT_NEXT(close_range)(rest, last, flags);
+    note_closing(watched, false);
+    return result;
 }
 
 IOT_WRAP(void, closefrom, (int first))
 {
+    bool watched = IOT_IS_WATCHED();
+    note_closing(watched, true);
     IOT_NEXT(closefrom)((int)close_between(first < 0 ? 0 : (unsigned)first, UINT_MAX));
+    note_closing(watched, false);
 }
 
 IOT_WRAP(int, dup, (int fd))
