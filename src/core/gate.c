@@ -15,7 +15,8 @@ static _Atomic uint64_t work_began;
 /* A close that was left by a jump or a cancellation never ends, and is given up here. */
 void iot_gate_begin_work(void)
 {
-    uint64_t now = work_began = iot_clock_monotonic();
+    uint64_t now = iot_clock_monotonic();
+    work_began = now;
     workers++;
     for (unsigned count = 0; (count = closers);) {
         if (iot_clock_monotonic() - now > CLOSING_MS * IOT_NS_PER_MS)
@@ -55,5 +56,6 @@ void iot_gate_end_closing(void)
 
 void iot_gate_forget(void)
 {
-    workers = closers = 0;
+    workers = 0;
+    closers = 0;
 }
