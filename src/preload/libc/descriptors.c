@@ -163,7 +163,7 @@ void iot_opening_begin(struct iot_opening *opening, enum iot_api api, int folder
                        enum iot_access access)
 {
     *opening = (struct iot_opening){.creates = access == IOT_TO_CREATE, .unwatched = !path};
-    if (!iot_path_is_readable(path) || !*path || iot_libc_in_child())
+    if (!path || !iot_path_is_readable(path) || !*path || iot_libc_in_child())
         return;
     int saved = errno;
     opening->file = folder == AT_FDCWD || *path == '/' ? file_at(api, path, access)
