@@ -16,7 +16,7 @@ is "the trace has their true names" "$(events | sed -n 's/^Opening file //p' | x
     "out.0.dat out.5.dat out.10.dat out.15.dat"
 if have findmnt; then
     is "and the summary their file system" "$(grep '^files,out.#.dat,file_system=' $latest/summary.csv | cut -d , -f 3)" \
-        "file_system=$(findmnt -n -o FSTYPE -T . | tail -n 1)"
+        "file_system=$(findmnt -n -o FSTYPE -T . | tail -n 1 | grep . || echo unknown)"
 fi
 four "so are small ones" small 'out.#.dat' 500
 four "and a file that is made anew and renamed" overwritten state.new 100000

@@ -42,12 +42,10 @@ is "a file without a name counts" "$(told) $(total job,,output bytes)" "0 100000
 as_held "streams that are left open count with what the exit flushes" leave-open
 as_held "or fcloseall" close-all
 as_held "but not with what _exit drops" drop-buffers
-if have thread_sanitizer; then
-    skip "a buffer may be written by parent and child" "ThreadSanitizer allows the child no thread"
+if have sanitizer; then
+    skip "a buffer may be written by parent and child" "a sanitizer's allocator may stay locked in the child"
 else
-    # The child abandons what its parent's threads may have been changing, which looks like a leak.
-    ASAN_OPTIONS=$ASAN_OPTIONS:detect_leaks=0 \
-        as_held "a buffer that parent and child both write counts twice" fork-buffers
+    as_held "a buffer that parent and child both write counts twice" fork-buffers
 fi
 as_held "threads that share a stream lose and add nothing" threads
 done_testing
