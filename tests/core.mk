@@ -31,6 +31,11 @@ tests_unit_steady_LDADD = $(TAP_LIBS) libiotimes.la
 tests_unit_threads_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_threads_LDADD = $(TAP_LIBS) libiotimes.la
 
+TESTS += tests/integration/board
+check_PROGRAMS += tests/integration/board
+tests_integration_board_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_integration_board_LDADD = $(TAP_LIBS) libiot-core.la
+
 check_PROGRAMS += tests/integration/bursts
 tests_integration_bursts_LDADD = libiot-core.la
 

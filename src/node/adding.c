@@ -115,16 +115,20 @@ static struct iot_tally add_rank(struct iot_board *board, const struct copy *lis
     const struct iot_seat *last = &list[count - 1].seat;
     bool root_died = last->use == IOT_SEAT_ROOT && last->ending == IOT_DIED;
     bool root_records = false;
-    struct iot_tally sum = {0};
+    struct iot_kin kin = {0};
+    struct iot_tally root = {0};
     for (const struct copy *copy = list; copy < list + count; copy++) {
         struct iot_tally more = read_seat(board, copy, clock_offset, root_died);
         if (copy->seat.use == IOT_SEAT_ROOT && root_records && iot_tally_count(&more))
-            iot_tally_add_rank(iot_tally_ranks(&sum), iot_tally_ranks(&more));
+            root = more;
         else
-            iot_tally_add(&sum, &more);
-        iot_tally_free(&more);
-        root_records |= copy->seat.pid == last->pid && copy->seat.first && iot_tally_count(&sum);
+            iot_kin_add(&kin, &more);
+        root_records |= copy->seat.pid == last->pid && copy->seat.first;
     }
+    struct iot_tally sum = iot_kin_sum(&kin);
+    if (iot_tally_count(&root) && iot_tally_count(&sum))
+        iot_tally_add_rank(iot_tally_ranks(&sum), iot_tally_ranks(&root));
+    iot_tally_free(&root);
     return sum;
 }
 
@@ -160,15 +164,33 @@ struct iot_tally iot_adding_all(struct iot_board *board, int64_t clock_offset)
     return sum;
 }
 
+/* The first seat has the sum so far. Rewriting that is shared among enough others that none pays
+ * much more than for its own tally, unless seats are getting scarce. */
+static bool is_worth_adding(struct iot_board *board, const struct copy *list, size_t count)
+{
+    if (count < 2 || !iot_board_lock(board))
+        return false;
+    size_t taken = 0;
+    size_t others = 0;
+    IOT_EACH_SEAT (seat, board)
+        taken += seat->use != IOT_SEAT_FREE;
+    for (size_t i = 1; i < count; i++)
+        others += iot_max(iot_board_chunks(board, &list[i].seat), 1);
+    bool worth = taken > IOT_SEATS / 4 || 4 * others >= iot_board_chunks(board, &list->seat);
+    iot_board_unlock(board);
+    return worth;
+}
+
 void iot_adding_ended(struct iot_board *board, int rank)
 {
     struct iot_text copies = {0};
     size_t count = copy_seats(&copies, board, rank);
     const struct copy *list = (const struct copy *)copies.data;
-    struct iot_tally sum = count > 1 ? add_rank(board, list, count, 0) : (struct iot_tally){0};
+    bool adds = is_worth_adding(board, list, count);
+    struct iot_tally sum = adds ? add_rank(board, list, count, 0) : (struct iot_tally){0};
     struct iot_text text = {0};
     iot_tally_write(&text, &sum);
-    if (count > 1 && iot_board_lock(board)) {
+    if (adds && iot_board_lock(board)) {
         if (iot_board_put(board, &board->seats[list->index], &text))
             for (size_t i = 1; i < count; i++)
                 iot_board_vacate(board, &board->seats[list[i].index]);

@@ -70,6 +70,7 @@ struct iot_board {
     uint64_t writes;
     _Atomic uint64_t written; /* the value of `changes` that the file has */
     uint64_t written_at;
+    uint64_t file_size;
     uint64_t paid_until; /* when the writes so far will have been earned */
     uint64_t listed;     /* how many node files there were, */
     uint64_t listed_at;  /* and when */
@@ -126,6 +127,9 @@ void iot_board_vacate(struct iot_board *board, struct iot_seat *seat);
 /* Replaces the seat's tally, unless there is no room. */
 bool iot_board_put(struct iot_board *board, struct iot_seat *seat, const struct iot_text *text);
 void iot_board_get(struct iot_board *board, const struct iot_seat *seat, struct iot_text *text);
+
+/* The size of the seat's tally. */
+size_t iot_board_chunks(const struct iot_board *board, const struct iot_seat *seat);
 
 /* Whether the seat's process is there and has not ended. One that has gone is marked as dead. */
 bool iot_board_is_alive(struct iot_board *board, struct iot_seat *seat);

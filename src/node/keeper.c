@@ -184,6 +184,7 @@ bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally)
     struct iot_text text = {0};
     iot_node_file_text(&text, &facts, tally);
     iot_file_fill(&file, &text);
+    board->file_size = text.length;
     iot_text_free(&text);
     /* Filling it has dropped the lock. */
     lock_file(keeper, &file);
@@ -257,7 +258,8 @@ static uint64_t find_pace(struct iot_keeper *keeper, struct share share, uint64_
         board->listed_at = now - board->made;
         iot_text_free(&names);
     }
-    pace = iot_pace(share.size, share.local, board->listed);
+    pace = iot_max(iot_pace(share.size, share.local, board->listed),
+                   iot_pace_of_size(board->file_size));
     IOT_SET(board->period, iot_max(pace, IOT_LEAST_PERIOD_NS));
     return pace;
 }

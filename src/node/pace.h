@@ -17,4 +17,11 @@ IOT_INLINE uint64_t iot_pace(uint64_t size, uint64_t local, uint64_t listed)
     return listed && seen < pace / 2 ? seen : pace;
 }
 
+/* A large file takes long to add up and write, and a program that is ending waits for that. */
+IOT_INLINE uint64_t iot_pace_of_size(uint64_t bytes)
+{
+    enum { BYTES_PER_S = 1000000 };
+    return iot_min(bytes * (IOT_NS_PER_S / BYTES_PER_S), 2 * IOT_NS_PER_S);
+}
+
 #endif

@@ -84,6 +84,14 @@ void iot_board_get(struct iot_board *board, const struct iot_seat *seat, struct 
     let_go(board);
 }
 
+size_t iot_board_chunks(const struct iot_board *board, const struct iot_seat *seat)
+{
+    size_t count = 0;
+    for (uint32_t chunk = seat->first; chunk; chunk = board->next[chunk])
+        count++;
+    return count;
+}
+
 struct iot_seat *iot_board_seat(struct iot_board *board)
 {
     struct iot_seat *seat = board->seats;

@@ -86,7 +86,6 @@ static void add_process(struct iot_tally *sum, struct iot_tally *more)
     }
     iot_job_add_process(&sum->job, &more->job);
     iot_folding_of_rank(&sum->summary);
-    iot_tally_measure(sum);
 }
 
 static void add_ranks(struct iot_tally *sum, const struct iot_tally *more)
@@ -99,8 +98,10 @@ static void add_ranks(struct iot_tally *sum, const struct iot_tally *more)
         dump->ranks = (uint32_t)iot_min(dump->ranks, job->facts.ranks);
 }
 
-void iot_tally_add(struct iot_tally *sum, struct iot_tally *more)
+/* Returns whether the sum is now of several processes of one rank, and has yet to be measured. */
+static bool add(struct iot_tally *sum, struct iot_tally *more)
 {
+    bool alone = false;
     if (!sum->ranks.data && !iot_tally_failed(sum)) {
         iot_tally_free(sum);
         *sum = *more;
@@ -112,7 +113,7 @@ void iot_tally_add(struct iot_tally *sum, struct iot_tally *more)
         bool overlap = merge_ranks(&ranks, sum, more);
         iot_text_free(&sum->ranks);
         sum->ranks = ranks;
-        bool alone = iot_tally_count(sum) == 1 && !ranks.failed;
+        alone = iot_tally_count(sum) == 1 && !ranks.failed;
         struct iot_text summary = {0};
         (alone ? iot_summary_merge : iot_folding_merge)(&summary, &sum->summary, &more->summary,
                                                         &overlap);
@@ -125,6 +126,13 @@ void iot_tally_add(struct iot_tally *sum, struct iot_tally *more)
             add_ranks(sum, more);
     }
     iot_tally_free(more);
+    return alone;
+}
+
+void iot_tally_add(struct iot_tally *sum, struct iot_tally *more)
+{
+    if (add(sum, more))
+        iot_tally_measure(sum);
 }
 
 /* Like a binary counter, so that only tallies of like size are added. */
@@ -146,6 +154,37 @@ struct iot_tally iot_pile_sum(struct iot_pile *pile)
         iot_tally_add(&pile->levels[level], &pile->levels[level - 1]);
     struct iot_tally sum = pile->levels[IOT_COUNT(pile->levels) - 1];
     *pile = (struct iot_pile){0};
+    return sum;
+}
+
+static void swap_totals(struct iot_tally *one, struct iot_tally *other)
+{
+    struct iot_tally held = *one;
+    one->summary = other->summary;
+    other->summary = held.summary;
+    memcpy(one->job.spans, other->job.spans, sizeof held.job.spans);
+    memcpy(other->job.spans, held.job.spans, sizeof held.job.spans);
+}
+
+void iot_kin_add(struct iot_kin *kin, struct iot_tally *more)
+{
+    struct iot_tally totals = {.job.facts.ranks = 1};
+    iot_text_add(&totals.ranks, more->ranks.data, more->ranks.length);
+    swap_totals(&totals, more);
+    iot_pile_add(&kin->totals, &totals);
+    kin->several |= add(&kin->rest, more);
+}
+
+struct iot_tally iot_kin_sum(struct iot_kin *kin)
+{
+    struct iot_tally sum = kin->rest;
+    struct iot_tally totals = iot_pile_sum(&kin->totals);
+    sum.ranks.failed |= iot_tally_failed(&totals);
+    swap_totals(&sum, &totals);
+    iot_tally_free(&totals);
+    if (kin->several)
+        iot_tally_measure(&sum);
+    *kin = (struct iot_kin){0};
     return sum;
 }
 

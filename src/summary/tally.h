@@ -109,6 +109,22 @@ void iot_pile_add(struct iot_pile *pile, struct iot_tally *more);
 /* Empties the pile. */
 struct iot_tally iot_pile_sum(struct iot_pile *pile);
 
+/* Adds up many processes of one rank. Whether a round is the next dump depends on all that came
+ * before it, so those are taken in turn. Totals and spans, which are the bulk, are not. Starts as
+ * {0}.
+ */
+struct iot_kin {
+    struct iot_pile totals;
+    struct iot_tally rest;
+    bool several;
+};
+
+/* Frees `more`. */
+void iot_kin_add(struct iot_kin *kin, struct iot_tally *more);
+
+/* Empties the kin. */
+struct iot_tally iot_kin_sum(struct iot_kin *kin);
+
 /* Adds the whole summary, with the kind `run`, to an empty text. */
 void iot_tally_summary(struct iot_text *out, const struct iot_tally *tally);
 

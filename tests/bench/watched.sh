@@ -102,6 +102,10 @@ sed 's/^max_step.*/max_step = 200/; s/^plot.intervals.*/plot.intervals = 20/' \
     "$IOT_SRC/tests/files/plasma.warpx" >plasma.warpx
 have "$IOT_LAMMPS" && program "LAMMPS, 1,000 steps and 10 text dumps" 1 "$IOT_LAMMPS -in ../melt.lmp -var mode text"
 have "$IOT_WARPX" && program "WarpX, 200 steps, 11 plots and 2 checkpoints" 1 "$IOT_WARPX ../plasma.warpx"
+cat >copies.sh <<'SCRIPT'
+for name in $(seq 1000 | tr 0-9 a-j); do cp ../melt.lmp "$name"; done
+SCRIPT
+program "a script that runs cp 1,000 times" - "sh ../copies.sh"
 python=${IOT_H5PY_PYTHONS##* }
 if "$python" -c 'import numpy, h5py' 2>/dev/null; then
     row "Python imports numpy and h5py" 5 process "$python -c 'import numpy, h5py' 2>/dev/null"

@@ -36,6 +36,12 @@ afresh
 traced sh -c 'cat input >copy.dat; cp input other.dat; dd if=input of=third.dat bs=4096 2>/dev/null; true'
 is "but the files that its commands write count" "$(told) $(stored | sed 's|.*/||' | sort)" "0 $(sizes ./*.dat)"
 
+afresh
+# shellcheck disable=SC2016 # for that shell
+traced sh -c 'seq 400 | tr 0-9 a-j | xargs -P 4 -I NAME cp input NAME.dat'
+is "also when there are hundreds, several at a time" "$(told) $(runs) $(sum api '.*' 'posix write' bytes)" \
+    "0 1 $(size ./*.dat)"
+
 if ! have mpi; then
     skip "a job script leaves the ranks their traces" "needs MPI"
     done_testing
