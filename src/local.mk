@@ -20,6 +20,7 @@ libiot_core_la_SOURCES = \
 	src/core/clock.c src/core/clock.h \
 	src/core/dumps.c src/core/dumps.h src/core/meeting.c src/core/meeting.h \
 	src/core/facts.c src/core/facts.h \
+	src/core/gate.c src/core/gate.h \
 	src/core/heap.c src/core/heap.h \
 	src/core/kinds.c src/core/kinds.h \
 	src/core/latch.c src/core/latch.h src/core/life.c \
@@ -32,7 +33,6 @@ libiot_core_la_SOURCES = \
 	src/core/queue.c src/core/queue.h \
 	src/core/ranges.c src/core/ranges.h \
 	src/core/settings.c src/core/settings.h \
-	src/core/gate.c src/core/gate.h \
 	src/core/signals.c src/core/signals.h src/core/spawn.c src/core/spawn.h \
 	src/core/sort.c src/core/sort.h \
 	src/core/spans.c src/core/spans.h \

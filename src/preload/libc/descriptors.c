@@ -35,6 +35,12 @@ static iot_descriptor *slot_of(int fd, bool make)
     return page ? &page[fd % IOT_DESCRIPTOR_PAGE] : NULL;
 }
 
+bool iot_descriptor_is_known(int fd)
+{
+    const iot_descriptor *slot = slot_of(fd, false);
+    return slot && *slot;
+}
+
 static void retire(struct iot_item *file)
 {
     if (iot_is_file(file))

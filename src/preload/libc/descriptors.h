@@ -34,6 +34,9 @@ IOT_INLINE struct iot_item *iot_descriptor_peek(int fd)
                : NULL;
 }
 
+/* Whether it has been seen in use, as a file or not. */
+bool iot_descriptor_is_known(int fd);
+
 /* False if it is left out. */
 IOT_INLINE bool iot_descriptor_is_file(int fd)
 {

@@ -82,7 +82,7 @@ static void note_closing(bool concerns_core, bool begins)
 IOT_WRAP(int, close, (int fd))
 {
     bool watched = IOT_IS_WATCHED();
-    bool blind = watched && !iot_descriptor_peek(fd);
+    bool blind = watched && !iot_descriptor_is_known(fd);
     int result = -1;
     note_closing(blind, true);
     if (watched && iot_libc.sees_closers &&
