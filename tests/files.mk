@@ -14,7 +14,8 @@ check_LTLIBRARIES += tests/files/libscenario.la
 tests_files_libscenario_la_SOURCES = tests/files/scenario.c tests/files/scenario.h
 
 check_PROGRAMS += tests/files/posix tests/files/stdio tests/files/descriptors tests/files/dumps \
-    tests/files/harm tests/files/frugal tests/files/operations tests/files/handle
+    tests/files/results tests/files/signals tests/files/threads \
+    tests/files/frugal tests/files/operations tests/files/handle
 # These two call each function by the name that they spell.
 SPELT_CFLAGS = $(AM_CFLAGS) -fno-builtin -U_FORTIFY_SOURCE
 tests_files_posix_CFLAGS = $(SPELT_CFLAGS)
@@ -23,7 +24,9 @@ tests_files_stdio_CFLAGS = $(SPELT_CFLAGS)
 tests_files_stdio_LDADD = tests/files/libscenario.la
 tests_files_descriptors_LDADD = tests/files/libscenario.la
 tests_files_dumps_LDADD = tests/files/libscenario.la
-tests_files_harm_LDADD = tests/files/libscenario.la
+tests_files_results_LDADD = tests/files/libscenario.la
+tests_files_signals_LDADD = tests/files/libscenario.la
+tests_files_threads_LDADD = tests/files/libscenario.la
 tests_files_frugal_LDADD = tests/files/libscenario.la
 tests_files_operations_LDADD = tests/files/libscenario.la
 

@@ -11,9 +11,9 @@ as_held() {
     is "$held_description" "$(told) $(stored)" "0 $(sizes ./*.dat)"
 }
 
-# recovers DESCRIPTION SCENARIO expects the two files that it writes last as outermost calls.
+# recovers DESCRIPTION PROGRAM SCENARIO expects the two files that it writes last as outermost calls.
 recovers() {
-    scenario harm "$2"
+    scenario "$2" "$3"
     is "$1" "$(told) $(stored 'after.*') $(sums file 'after.*' flush calls bytes)" \
         "0 after.#.dat 200000 after.#.dat 2 200000"
 }
@@ -21,9 +21,9 @@ recovers() {
 # as_bare DESCRIPTION SCENARIO compares its status, output and files with those without iotimes.
 as_bare() {
     afresh
-    run "$programs/harm" "$2"
+    run "$programs/results" "$2"
     { echo "0 $stdout" && cksum ./*.dat; } >../expected
-    scenario harm "$2"
+    scenario results "$2"
     { echo "$status $stdout" && cksum ./*.dat; } >../got
     ok "$1" alike ../expected ../got
 }
@@ -40,18 +40,18 @@ else
     if have sanitizer; then
         skip "signal handlers may open files" "a sanitized build uses malloc, which a handler must not enter"
     else
-        as_held "signal handlers may open and write in the middle of anything, and their bytes count" harm storm
+        as_held "signal handlers may open and write in the middle of anything, and their bytes count" signals storm
     fi
-    recovers "after handlers have jumped out of writes, later files are whole" jumps
-    recovers "also after jumps out of many calls that wait" timeouts
+    recovers "after handlers have jumped out of writes, later files are whole" signals jumps
+    recovers "also after jumps out of many calls that wait" signals timeouts
     # AddressSanitizer leaves cancelled frames marked, and trips on them as it drops its signal stack.
     ASAN_OPTIONS=$ASAN_OPTIONS:use_sigaltstack=0 \
-        recovers "and after threads were cancelled in them, which leave no stream locked" cancels
+        recovers "and after threads were cancelled in them, which leave no stream locked" threads cancels
 fi
 
-as_held "what a vforked child does to its descriptors leaves its parent's alone" harm vforks
+as_held "what a vforked child does to its descriptors leaves its parent's alone" results vforks
 
-scenario harm early
+scenario results early
 is "calls work before any constructor, and what they open is followed" "$(told) $(stored 'early(_stream)?.dat' | sed 's|.*/||')" \
     "0 $(sizes early.dat early_stream.dat)"
 is "a destructor's calls count too" "$(stored late.dat) $(size earliest.dat)" "late.dat 100000 100000"
@@ -63,10 +63,10 @@ else
     if have sanitizer; then
         skip "a process may fork while its threads write" "a sanitizer's allocator stays locked in the child"
     else
-        as_held "a process may fork while its threads write" harm busy-forks
+        as_held "a process may fork while its threads write" threads busy-forks
     fi
-    as_held "or flush all streams" harm flushing-forks
-    recovers "a close may race with writes" races
+    as_held "or flush all streams" threads flushing-forks
+    recovers "a close may race with writes" threads races
     is "all of whose bytes go to the program's files" "$(size left.dat right.dat)" "$stdout"
     below "and none is counted twice" "$(sum api '(left|right).dat' 'posix write' bytes)" $((stdout + 1))
 fi
@@ -78,9 +78,9 @@ if have sanitizer; then
 fi
 
 as_bare "a bad pointer is an error, as without it, and no crash" bad-pointers
-as_held "a signal handler's small stack is enough for a process's first calls" harm handler-stack
-as_held "and so is the smallest of a thread" harm thread-stack
-as_held "or a coroutine's" harm coroutine-stack
+as_held "a signal handler's small stack is enough for a process's first calls" signals handler-stack
+as_held "and so is the smallest of a thread" threads thread-stack
+as_held "or a coroutine's" signals coroutine-stack
 
 if $IOT_CC -D_GNU_SOURCE -fsanitize=thread -o ../checked "$sources/dumps.c" "$sources/scenario.c" 2>/dev/null &&
     afresh && ../checked numbered 2>/dev/null; then
@@ -106,9 +106,9 @@ is "and its own calls leave the program's as they are" "$(stored | xargs) $(dump
 if LD_PRELOAD=libjemalloc.so.2 grep -q libjemalloc /proc/self/maps 2>/dev/null; then
     # It reads files of /proc and /sys while it starts, and holds its lock.
     export LD_PRELOAD=libjemalloc.so.2 MALLOC_CONF=background_thread:true
-    as_held "under jemalloc, signal handlers may write" harm storm
+    as_held "under jemalloc, signal handlers may write" signals storm
     as_held "and so may threads and forked children" stdio threads fork-buffers
-    scenario harm early
+    scenario results early
     is "and the earliest calls work" "$(told) $(size earliest.dat) $(stored late.dat)" "0 100000 late.dat 100000"
     unset LD_PRELOAD MALLOC_CONF
 else

@@ -24,6 +24,13 @@ int create(const char *path)
     return fd;
 }
 
+int append_to(const char *path)
+{
+    int fd = open(path, O_WRONLY | O_CREAT | O_APPEND, 0644);
+    REQUIRE(fd >= 0);
+    return fd;
+}
+
 void put(int fd, size_t bytes)
 {
     REQUIRE(write(fd, block, bytes) == (ssize_t)bytes);
@@ -34,6 +41,12 @@ void save(const char *path, size_t bytes)
     int fd = create(path);
     put(fd, bytes);
     REQUIRE(close(fd) == 0);
+}
+
+void write_afterwards(void)
+{
+    save("after.1.dat", BLOCK);
+    save("after.2.dat", BLOCK);
 }
 
 const char *input_as(const char *path)

@@ -25,10 +25,13 @@ _Noreturn void give_up(const char *condition, int line);
 
 /* Opens an empty file for reading and writing. */
 int create(const char *path);
+int append_to(const char *path);
 /* Writes so many bytes of the block, in one call. */
 void put(int fd, size_t bytes);
 /* Creates, writes and closes a file. */
 void save(const char *path, size_t bytes);
+/* Saves two blocks as after.N.dat, to show that recording has survived what came before. */
+void write_afterwards(void);
 /* Gives the file "input", which the test has made, one more name. */
 const char *input_as(const char *path);
 void pause_ms(long ms);
