@@ -209,6 +209,18 @@ closing() {
 }
 is "the time of a sync is not put down to metadata" "$(closing close) $(closing sync)" "metadata-bound,, none"
 
+# repeats OPERATION CALLS DUMPS MS: those calls take so long, and the writes 100 ms, in a run of 2 s.
+repeats() {
+    { plain d posix 90 900000000 1 100 && job 1 2000 $(($4 + 100)) 900000000 900000000 0; } |
+        sed -e "/^job||output/s/|1|/|$3|/" -e "/^dump/s/|1|/|$3|/" >rows
+    printf '%s\n' "iteration||close|$2|0|1|$4" "api|d|posix $1|$2|0|1|$4|of=file" | cat - rows | summary >repeats.csv
+    findings repeats.csv
+}
+is "many syncs or opens in each dump are named on a quick disk too" "$(repeats sync 200 10 110) $(repeats open 200 10 110)" \
+    "frequent-sync,, frequent-open,,"
+is "not if there is one for each dump" "$(repeats sync 200 200 110) $(repeats open 200 200 110)" "none none"
+is "nor if they cost next to nothing" "$(repeats sync 200 10 15) $(repeats open 200 10 15)" "none none"
+
 { echo 'run||output|0|0|1|400' && plain out stdio 9 900 1 500 && job 1 9000 400 900 0 0; } | summary >early.csv
 printf '%s\n' '0 In stdio file out' '0 Begin write file out' '400 >Component 0 flush: 100 bytes' '0 >Back in the program' |
     lay_out | as_rank 0 1 3 >early.txt

@@ -15,7 +15,7 @@ function find_frequent_open(    opens, changes, files, again, item, ms) {
             ms += stake_layers(item, opens < 100 ? "^$" : " (open|close|lock|read|write|meta|wait)$", 0.9)
         else if (ItemKind[item] == "file")
             ms += stake_layers(item, " (open|close|meta)$", 0.9)
-    if (!costs_the_run(ms = within_job(ms + 0)))
+    if (!costs_the_run(ms = within_job(ms + 0)) && !(opens >= 4 * files * max(Job["dumps"], 1) && is_worth_saving(ms)))
         return drop_stakes()
     add_finding("frequent-open", "", ITERATION, "open", "", ms,
         opens < 100 ? "A rank made " counted(changes, "call") " that look up, make, rename or delete files and folders. " \

@@ -14,7 +14,7 @@ function find_frequent_sync(    api, syncs, each, item, ms) {
     # What HDF5 writes in a flush is not told from what it writes in a close.
     if (main_api() == "hdf5")
         ms += stake_layers(ITERATION, " (write|wait)$", 0.9 * syncs / (syncs + calls_per_rank("^posix close")))
-    if (!costs_the_run(ms = within_job(ms)))
+    if (!costs_the_run(ms = within_job(ms)) && !(each >= 4 && is_worth_saving(ms)))
         return drop_stakes()
     api = main_api()
     add_finding("frequent-sync", "", ITERATION, "close", "", ms,
