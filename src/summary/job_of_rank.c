@@ -156,9 +156,11 @@ static void add_filesets(struct collection *collection, int rank)
     iot_filesets_locate();
     for (struct iot_fileset *set = iot_filesets(); set; set = set->next) {
         struct iot_pattern pattern = iot_fileset_sum(set, rank);
-        if (pattern.ranks || pattern.flags & IOT_PATTERN_WRITTEN)
-            iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
+        size_t before = iot_job_dump_count(collection->job);
         iot_rounds_visit(set, add_rounds, collection);
+        bool only_parents = iot_mode_forked() && iot_job_dump_count(collection->job) == before;
+        if (pattern.ranks || (pattern.flags & IOT_PATTERN_WRITTEN && !only_parents))
+            iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
     }
 }
 
