@@ -2,6 +2,7 @@
 #include "node/adding.h"
 
 #include "core/sort.h"
+#include "core/worker.h"
 #include "summary/summary_csv.h"
 #include "summary/tally_text.h"
 
@@ -95,6 +96,7 @@ static struct iot_tally read_seat(struct iot_board *board, const struct copy *co
         iot_board_get(board, &board->seats[copy->index], &text);
         iot_board_unlock(board);
     }
+    board->seats_read++;
     struct iot_tally tally = {0};
     if (text.data)
         text.failed |= !iot_tally_read(&tally, text.data);
@@ -164,39 +166,72 @@ struct iot_tally iot_adding_all(struct iot_board *board, int64_t clock_offset)
     return sum;
 }
 
-/* The first seat has the sum so far. Rewriting that is shared among enough others that none pays
- * much more than for its own tally, unless seats are getting scarce. */
-static bool is_worth_adding(struct iot_board *board, const struct copy *list, size_t count)
+enum need { NONE, WORTH_IT, URGENT };
+
+/* The largest seat has the rank's sum so far. Rewriting that is shared among enough others that
+ * none pays much more than for its own tally, unless seats are getting scarce. */
+static enum need find_need(struct iot_board *board, int rank)
 {
-    if (count < 2 || !iot_board_lock(board))
-        return false;
-    size_t taken = 0;
-    size_t others = 0;
-    IOT_EACH_SEAT (seat, board)
-        taken += seat->use != IOT_SEAT_FREE;
-    for (size_t i = 1; i < count; i++)
-        others += iot_max(iot_board_chunks(board, &list[i].seat), 1);
-    bool worth = taken > IOT_SEATS / 4 || 4 * others >= iot_board_chunks(board, &list->seat);
+    size_t vacant = IOT_SEATS;
+    size_t ended = 0;
+    size_t chunks = 0;
+    size_t largest = 0;
+    if (!iot_board_lock(board))
+        return NONE;
+    IOT_EACH_SEAT (seat, board) {
+        vacant -= seat->use != IOT_SEAT_FREE;
+        if (seat->use != IOT_SEAT_RECORDER || seat->ending == IOT_UNENDED)
+            continue;
+        size_t size = seat->rank == rank ? iot_max(iot_board_chunks(board, seat), 1) : 0;
+        ended++;
+        chunks += size;
+        largest = iot_max(largest, size);
+    }
     iot_board_unlock(board);
-    return worth;
+    if (chunks == largest)
+        return NONE;
+    return 3 * ended > vacant ? URGENT : 4 * (chunks - largest) >= largest ? WORTH_IT : NONE;
+}
+
+/* Whoever is at it may get little of a processor that many share. So when it is urgent the
+ * newcomers wait as long as that one gets on, and cannot take seats faster than they come free. */
+static bool take_turn(struct iot_board *board, int rank)
+{
+    enum { PATIENCE_MS = 1000 };
+    enum need need = find_need(board, rank);
+    for (bool gets_on = true; need != NONE && gets_on; need = find_need(board, rank)) {
+        uint64_t seen = board->seats_read;
+        if (iot_board_take_disk(board, need == URGENT ? PATIENCE_MS : 0)) {
+            if (find_need(board, rank) != NONE)
+                return true;
+            iot_board_drop_disk(board);
+            break;
+        }
+        gets_on = need == URGENT && board->seats_read != seen;
+        if (gets_on)
+            iot_worker_progress();
+    }
+    return false;
 }
 
 void iot_adding_ended(struct iot_board *board, int rank)
 {
+    if (!take_turn(board, rank))
+        return;
     struct iot_text copies = {0};
     size_t count = copy_seats(&copies, board, rank);
     const struct copy *list = (const struct copy *)copies.data;
-    bool adds = is_worth_adding(board, list, count);
-    struct iot_tally sum = adds ? add_rank(board, list, count, 0) : (struct iot_tally){0};
+    struct iot_tally sum = count > 1 ? add_rank(board, list, count, 0) : (struct iot_tally){0};
     struct iot_text text = {0};
     iot_tally_write(&text, &sum);
-    if (adds && iot_board_lock(board)) {
+    if (count > 1 && iot_board_lock(board)) {
         if (iot_board_put(board, &board->seats[list->index], &text))
             for (size_t i = 1; i < count; i++)
                 iot_board_vacate(board, &board->seats[list[i].index]);
         iot_board_unlock(board);
     }
     iot_text_free(&text);
+    iot_board_drop_disk(board);
     iot_tally_free(&sum);
     iot_text_free(&copies);
 }

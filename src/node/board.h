@@ -67,6 +67,7 @@ struct iot_board {
     bool hidden;
     bool shows_busy; /* the file has a process that was recording */
     bool closed;
+    _Atomic uint64_t seats_read; /* tells those who wait that the holder gets on */
     uint64_t writes;
     _Atomic uint64_t written; /* the value of `changes` that the file has */
     uint64_t written_at;

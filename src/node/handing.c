@@ -55,11 +55,18 @@ static void put_tally(struct iot_tally *tally)
         struct iot_text text = {0};
         iot_tally_write(&text, tally);
         tally->ranks.failed = text.failed;
-        if (iot_board_lock(handing.board)) {
+        bool locked = iot_board_lock(handing.board);
+        if (locked) {
             fits = iot_board_put(handing.board, handing.seat, &text);
             iot_board_unlock(handing.board);
         }
         iot_text_free(&text);
+        if (!locked) {
+            IOT_WARN_ONCE(
+                "the summary may lack this process's latest totals: another one on this node is "
+                "stopped, or gets no processor, while it holds their shared memory");
+            return;
+        }
     }
     if (!fits)
         iot_warn_memory("the summary lacks this process's latest totals");

@@ -238,10 +238,8 @@ void iot_member_settle(bool quiet)
     if (!sharing)
         return;
     iot_alignment_settle(&keeper, ready);
-    if (!keeper.identity->head && iot_board_take_disk(keeper.board, 0)) {
+    if (!keeper.identity->head)
         iot_adding_ended(keeper.board, keeper.identity->rank);
-        iot_board_drop_disk(keeper.board);
-    }
 }
 
 static bool is_keeper(void)

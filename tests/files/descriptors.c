@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "scenario.h"
@@ -264,7 +265,25 @@ static void both_apis(void)
     use_stream(fopen("stdio.dat", "w"), fclose);
 }
 
+/* Twice as many children as a node has seats, 64 at a time, with a thousand patterns. */
+static void crowd(void)
+{
+    enum { CHILDREN = 8192, AT_ONCE = 64 };
+    for (int i = 0; i < CHILDREN + AT_ONCE; i++) {
+        int status = -1;
+        REQUIRE(i < AT_ONCE || (wait(&status) > 0 && status == 0));
+        if (i >= CHILDREN || fork() != 0)
+            continue;
+        char path[] = "xxx.dat";
+        for (int place = 0, rest = i; place < 3; place++, rest /= 10)
+            path[place] = (char)('a' + rest % 10);
+        save(path, PIECE);
+        _exit(0);
+    }
+}
+
 const struct scenario scenarios[] = {
+    {"crowd", crowd},
     {"write-handed", write_handed},
     {"forks", forks},
     {"spawns", spawns},

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Files without end cost bounded memory, and their bytes stay exact. IOT_LARGE makes it a million.
+# Files and children without end cost bounded memory, and their bytes stay exact. IOT_LARGE makes it a million files.
 # shellcheck source=tests/files/lib.sh
 . "$(dirname "$0")/lib.sh"
 have sanitizer && skip_all "a sanitizer's own memory grows"
@@ -16,4 +16,11 @@ is "so it does with as many patterns, which keep their bytes" \
     "0 ${THOUSANDS}0000 ${THOUSANDS}0000"
 at_least "most of them as (other)" "$(sum files '[(]other[)]' output bytes)" "$((THOUSANDS * 9000))"
 below "and the summary stays small" "$(size $latest/summary.csv)" 1000000
+
+if have IOT_LARGE; then
+    scenario descriptors crowd
+    is "thousands of short children, many at a time, all count" "$(told) $(total job,,output bytes)" "0 8192000"
+else
+    skip "thousands of short children, many at a time, all count" "needs IOT_LARGE"
+fi
 done_testing

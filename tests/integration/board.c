@@ -101,12 +101,10 @@ static void test_one_after_another(void)
     ok(board->seat_count < size / 2, "they take few seats: %u", board->seat_count);
     check_sum(board, "added as they came");
 
-    while (seats_taken(board) < IOT_SEATS / 2)
+    while (seats_taken(board) < IOT_SEATS - 1)
         *iot_board_seat(board) = (struct iot_seat){IOT_SEAT_STANDBY, .rank = 1};
-    for (unsigned i = 0; i < 2; i++) {
-        end_on(board, nth(PROCESSES + i));
-        iot_adding_ended(board, 0);
-    }
+    end_on(board, nth(PROCESSES));
+    iot_adding_ended(board, 0);
     size_t own = 0;
     IOT_EACH_SEAT (seat, board)
         own += seat->use == IOT_SEAT_RECORDER;
