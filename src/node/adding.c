@@ -193,24 +193,30 @@ static enum need find_need(struct iot_board *board, int rank)
     return 3 * ended > vacant ? URGENT : 4 * (chunks - largest) >= largest ? WORTH_IT : NONE;
 }
 
+/* False if the holder of `disk` has stopped adding, or takes too long. */
+static bool await_disk(struct iot_board *board)
+{
+    enum { SLICE_MS = 100, IDLE_SLICES = 10, SLICES = 100 };
+    for (int slice = 0, idle = 0; slice < SLICES && idle < IDLE_SLICES; slice++) {
+        uint64_t seen = board->seats_read;
+        if (iot_board_take_disk(board, SLICE_MS))
+            return true;
+        idle = board->seats_read == seen ? idle + 1 : 0;
+        iot_worker_progress();
+    }
+    return false;
+}
+
 /* Whoever is at it may get little of a processor that many share. So when it is urgent the
- * newcomers wait as long as that one gets on, and cannot take seats faster than they come free. */
+ * newcomers wait, and cannot take seats faster than they come free. */
 static bool take_turn(struct iot_board *board, int rank)
 {
-    enum { PATIENCE_MS = 1000 };
     enum need need = find_need(board, rank);
-    for (bool gets_on = true; need != NONE && gets_on; need = find_need(board, rank)) {
-        uint64_t seen = board->seats_read;
-        if (iot_board_take_disk(board, need == URGENT ? PATIENCE_MS : 0)) {
-            if (find_need(board, rank) != NONE)
-                return true;
-            iot_board_drop_disk(board);
-            break;
-        }
-        gets_on = need == URGENT && board->seats_read != seen;
-        if (gets_on)
-            iot_worker_progress();
-    }
+    if (need == NONE || !(need == URGENT ? await_disk(board) : iot_board_take_disk(board, 0)))
+        return false;
+    if (find_need(board, rank) != NONE)
+        return true;
+    iot_board_drop_disk(board);
     return false;
 }
 

@@ -72,6 +72,7 @@ struct iot_board {
     _Atomic uint64_t written; /* the value of `changes` that the file has */
     uint64_t written_at;
     uint64_t file_size;
+    uint64_t least_pace; /* for a file so large */
     uint64_t paid_until; /* when the writes so far will have been earned */
     uint64_t listed;     /* how many node files there were, */
     uint64_t listed_at;  /* and when */

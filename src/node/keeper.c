@@ -174,11 +174,15 @@ bool iot_keeper_write(struct iot_keeper *keeper, const struct iot_tally *tally)
         iot_file_rename(folder, name, name + 1);
     board->hidden = false;
 
+    /* The file says when the next is due, so that goes by the size of the one before. */
+    board->least_pace = iot_pace_of_size(board->file_size);
+    uint64_t period =
+        iot_max(IOT_GET(board->period), iot_max(board->least_pace, IOT_LEAST_PERIOD_NS));
+
     /* While the job runs, a later write makes up for one that fails. */
     struct iot_file file = {.is_private = true, .quiet = !hidden};
     iot_file_draft(&file, folder, name + 1);
-    struct iot_node_facts facts = {iot_clock_system() - (uint64_t)keeper->clock_offset,
-                                   iot_max(IOT_GET(board->period), IOT_LEAST_PERIOD_NS),
+    struct iot_node_facts facts = {iot_clock_system() - (uint64_t)keeper->clock_offset, period,
                                    iot_proc_domain(), lock_file(keeper, &file), ""};
     (void)snprintf(facts.host, sizeof facts.host, "%.64s", keeper->identity->host);
     struct iot_text text = {0};
@@ -258,8 +262,7 @@ static uint64_t find_pace(struct iot_keeper *keeper, struct share share, uint64_
         board->listed_at = now - board->made;
         iot_text_free(&names);
     }
-    pace = iot_max(iot_pace(share.size, share.local, board->listed),
-                   iot_pace_of_size(board->file_size));
+    pace = iot_max(iot_pace(share.size, share.local, board->listed), board->least_pace);
     IOT_SET(board->period, iot_max(pace, IOT_LEAST_PERIOD_NS));
     return pace;
 }
@@ -275,6 +278,11 @@ static bool is_due(const struct iot_board *board, struct share share, uint64_t n
 
 enum urgency { IN_TURN, LEAVING, AT_ANY_COST };
 
+static uint64_t credit(uint64_t pace)
+{
+    return WRITES_AHEAD * iot_min(pace, IOT_NS_PER_S);
+}
+
 /* A file that shows a process which has since ended would show it dead. */
 static bool may_write(const struct iot_board *board, enum urgency urgency, struct share share,
                       uint64_t pace, uint64_t now)
@@ -282,7 +290,7 @@ static bool may_write(const struct iot_board *board, enum urgency urgency, struc
     if (urgency == IN_TURN)
         return is_due(board, share, now);
     return urgency == AT_ANY_COST || (board->shows_busy && !share.recording) ||
-           board->paid_until <= now + WRITES_AHEAD * iot_min(pace, IOT_NS_PER_S);
+           board->paid_until <= now + credit(pace);
 }
 
 /* A new keeper takes the lock of the file that is there. */
@@ -305,7 +313,8 @@ static void write_if_due(struct iot_keeper *keeper, enum urgency urgency)
     uint64_t now = iot_clock_monotonic();
     uint64_t pace = find_pace(keeper, share, now);
     if (board->written != board->changes && may_write(board, urgency, share, pace, now)) {
-        board->paid_until = iot_max(board->paid_until, now) + pace;
+        /* Writes that had to be made leave no lasting debt. */
+        board->paid_until = iot_min(iot_max(board->paid_until, now), now + credit(pace)) + pace;
         write_now(keeper);
     } else if (urgency == IN_TURN && board->has_file && !board->hidden && !keeper->file.open) {
         adopt_file(keeper);

@@ -151,16 +151,28 @@ static void add_early_reads(struct collection *collection)
     iot_spans_free(&spans);
 }
 
+static bool is_named(const struct iot_dump *dumps, size_t count, uint64_t pattern)
+{
+    for (size_t i = 0; i < count; i++)
+        if (dumps[i].file == pattern)
+            return true;
+    return false;
+}
+
+/* A forked child has all its parent's, and tells only of those that it has used. */
 static void add_filesets(struct collection *collection, int rank)
 {
+    struct iot_job *job = collection->job;
+    size_t own_dumps = iot_job_dump_count(job);
     iot_filesets_locate();
     for (struct iot_fileset *set = iot_filesets(); set; set = set->next) {
         struct iot_pattern pattern = iot_fileset_sum(set, rank);
-        size_t before = iot_job_dump_count(collection->job);
+        size_t before = iot_job_dump_count(job);
         iot_rounds_visit(set, add_rounds, collection);
-        bool only_parents = iot_mode_forked() && iot_job_dump_count(collection->job) == before;
-        if (pattern.ranks || (pattern.flags & IOT_PATTERN_WRITTEN && !only_parents))
-            iot_text_add(&collection->job->patterns, &pattern, sizeof pattern);
+        if (pattern.ranks || (pattern.flags & IOT_PATTERN_WRITTEN &&
+                              (!iot_mode_forked() || iot_job_dump_count(job) > before ||
+                               is_named(iot_job_dumps(job), own_dumps, pattern.hash))))
+            iot_text_add(&job->patterns, &pattern, sizeof pattern);
     }
 }
 

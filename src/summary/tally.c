@@ -182,7 +182,7 @@ struct iot_tally iot_kin_sum(struct iot_kin *kin)
     sum.ranks.failed |= iot_tally_failed(&totals);
     swap_totals(&sum, &totals);
     iot_tally_free(&totals);
-    if (kin->several)
+    if (kin->several && !iot_tally_failed(&sum))
         iot_tally_measure(&sum);
     *kin = (struct iot_kin){0};
     return sum;

@@ -32,6 +32,9 @@ job dumps=1 fork child:dumps=2 reap init
 counts "also before iotimes_init" 3 1
 job init flush enter-flush=B fork child:dumps=1 child:_exit=0 reap leave-flush
 is "it leaves its parent's open dump alone" "$(total field,B,flush) $(figures unfinished_dumps)" "1,6000,1 0"
+job init flush enter-flush=B file=plot.h5 leave-flush fork child:enter-flush=B child:file=chk.h5 child:exit=0 reap
+is "a dump that it does not finish has its file's name" \
+    "$(grep '^dump,' iotimes-out/latest/summary.csv | cut -d , -f 2 | sort | xargs)" "chk.h5 plot.h5"
 job init flush dumps=1 fork child:sleep=500 child:dumps=2 child:exit=0 finalize
 await "one that outlives its parent is added afterwards" says '^3,9000,1 $' total field,E,flush
 

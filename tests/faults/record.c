@@ -62,6 +62,11 @@ static void enter_flush(const char *name)
     iotimes_component_flush(2);
 }
 
+static void name_file(const char *path)
+{
+    iotimes_iteration_file(path);
+}
+
 static void leave_flush(const char *value)
 {
     (void)value;
@@ -201,6 +206,7 @@ const struct command record_commands[] = {
     {"level", level},
     {"dumps", dumps},
     {"enter-flush", enter_flush},
+    {"file", name_file},
     {"leave-flush", leave_flush},
     {"notes", notes},
     {"steps", steps},
