@@ -209,6 +209,17 @@ closing() {
 }
 is "the time of a sync is not put down to metadata" "$(closing close) $(closing sync)" "metadata-bound,, none"
 
+# beneath READ_BYTES STORED_BYTES: the file system moves so much for one write of 40 MB by HDF5.
+beneath() {
+    job 1 1000 500 40000000 40000000 0 >rows
+    printf '%s\n' 'dataset|/d|flush|1|40000000|1|500' 'api|/d|hdf5 write|1|40000000|1|10|of=dataset' \
+        "api|/d|posix read|40|$1|1|240|of=dataset" "api|/d|posix write|40|$2|1|250|of=dataset" |
+        cat - rows | summary >beneath.csv
+    findings beneath.csv
+}
+is "a copy's reading is not extra, unlike that of blocks around scattered values" \
+    "$(beneath 40002000 40000000) $(beneath 400000000 400000000)" "none extra-io,,/d"
+
 # repeats OPERATION CALLS DUMPS MS: those calls take so long, and the writes 100 ms, in a run of 2 s.
 repeats() {
     { plain d posix 90 900000000 1 100 && job 1 2000 $(($4 + 100)) 900000000 900000000 0; } |

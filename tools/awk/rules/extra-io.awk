@@ -40,6 +40,10 @@ function cause_of_extra(item,    api, stored, loaded, writes, reads) {
     if (max(stored, loaded) < max(wanted_bytes(item) / 2, 262144) ||
         stored + loaded < 1024 * (layer_sum(item, "^(posix|stdio) write", "calls") + reads))
         return ""
+    # A copy has to read what it writes.
+    if (api == "hdf5" && writes && !row_calls(row_key("summary", item, "read")) && stored < loaded / 10 &&
+        loaded <= 1.1 * wanted_bytes(item) && wanted_bytes(item) >= 65536 * writes)
+        return ""
     if (item == ITERATION && pattern_fact("header") != "")
         return "header"
     if (is_filling(item, api, stored, loaded, reads))
