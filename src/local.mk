@@ -20,6 +20,7 @@ libiot_core_la_SOURCES = \
 	src/core/clock.c src/core/clock.h \
 	src/core/dumps.c src/core/dumps.h src/core/meeting.c src/core/meeting.h \
 	src/core/facts.c src/core/facts.h \
+	src/core/deadline.c src/core/deadline.h \
 	src/core/gate.c src/core/gate.h \
 	src/core/heap.c src/core/heap.h \
 	src/core/kinds.c src/core/kinds.h \

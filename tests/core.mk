@@ -11,13 +11,15 @@ EXTRA_DIST += $(core_shell_tests) tests/integration/drive.sh tests/integration/c
 
 if ENABLED
 unit_tests = tests/unit/apart tests/unit/clock tests/unit/level tests/unit/quick tests/unit/steady \
-    tests/unit/heap tests/unit/spans tests/unit/threads
+    tests/unit/deadline tests/unit/heap tests/unit/spans tests/unit/threads
 TESTS += $(unit_tests)
 check_PROGRAMS += $(unit_tests)
 tests_unit_apart_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_apart_LDADD = $(TAP_LIBS) libiot-core.la
 tests_unit_clock_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_clock_LDADD = $(TAP_LIBS) libiot-core.la
+tests_unit_deadline_CPPFLAGS = $(TEST_CPPFLAGS)
+tests_unit_deadline_LDADD = $(TAP_LIBS) libiot-core.la
 tests_unit_heap_CPPFLAGS = $(TEST_CPPFLAGS)
 tests_unit_heap_LDADD = $(TAP_LIBS) libiot-core.la
 tests_unit_level_CPPFLAGS = $(TEST_CPPFLAGS)

@@ -6,7 +6,7 @@ tool_core_sources = src/core/heap.c src/core/parse.c src/core/settings.c src/cor
 	src/core/spell.c src/core/text.c src/core/warn.c
 tools_info_SOURCES = tools/info.c $(tool_core_sources)
 if ENABLED
-tools_info_SOURCES += src/core/clock.c src/core/mode.c
+tools_info_SOURCES += src/core/clock.c src/core/deadline.c src/core/mode.c
 endif
 
 # What adds up node files for the report. It too works with the tracer compiled out.

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/deadline.h"
 #include "core/settings.h"
 #include "core/signals.h"
 
@@ -60,10 +61,8 @@ void iot_unlock(void)
 
 bool iot_lock_is_usable(void)
 {
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += 2;
-    if (pthread_mutex_timedlock(&lock, &deadline) != 0)
+    enum { USABLE_WITHIN_MS = 2000 };
+    if (iot_lock_within(&lock, USABLE_WITHIN_MS) != 0)
         return false;
     pthread_mutex_unlock(&lock);
     return true;

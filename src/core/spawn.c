@@ -9,10 +9,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "core/clock.h"
+#include "core/deadline.h"
 #include "core/gate.h"
 #include "core/proc.h"
 #include "core/signals.h"
@@ -85,10 +85,7 @@ void iot_spawn_join(struct iot_helper *helper)
             iot_sleep_on(&helper->running, 1, JOIN_MS);
         return;
     }
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_sec += JOIN_MS / 1000;
-    if (pthread_timedjoin_np(helper->thread, NULL, &deadline) != 0)
+    if (iot_join_within(helper->thread, JOIN_MS) != 0)
         pthread_detach(helper->thread);
 }
 

@@ -6,10 +6,10 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "core/deadline.h"
 #include "core/proc.h"
 #include "core/signals.h"
 
@@ -21,20 +21,9 @@ enum { LOCK_WAIT_MS = 5000, ELECTION_WAIT_MS = 2000 };
  * two sees the other, and the higher id is withdrawn. */
 enum phase { UNREADY, OFFERED, IN_USE, WITHDRAWN };
 
-/* The deadline is on the kernel's wall clock, which may be set meanwhile, and which a library may
- * show us shifted. */
 static bool take(pthread_mutex_t *mutex, unsigned ms)
 {
-    int error = ETIMEDOUT;
-    uint64_t left = ms * IOT_NS_PER_MS;
-    uint64_t until = iot_clock_monotonic() + left;
-    do {
-        struct timespec at = {0};
-        syscall(SYS_clock_gettime, CLOCK_REALTIME, &at);
-        uint64_t ns = (uint64_t)at.tv_nsec + left;
-        at = (struct timespec){at.tv_sec + (time_t)(ns / IOT_NS_PER_S), (long)(ns % IOT_NS_PER_S)};
-        error = pthread_mutex_timedlock(mutex, &at);
-    } while (error == ETIMEDOUT && (left = iot_excess(until, iot_clock_monotonic())));
+    int error = iot_lock_within(mutex, ms);
     return error == 0 || (error == EOWNERDEAD && pthread_mutex_consistent(mutex) == 0);
 }
 
