@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -12,6 +13,8 @@
 #include "core/signals.h"
 #include "core/warn.h"
 #include "core/worker.h"
+
+#define DRAFT ".%s.new"
 
 static atomic_bool hushed;
 
@@ -138,7 +141,7 @@ void iot_file_take_over(struct iot_file *file, const char *folder, const char *n
 /* A process that was killed may have left its draft. */
 void iot_file_draft(struct iot_file *file, const char *folder, const char *name)
 {
-    iot_text_printf(&file->path, "%s/.%s.new", folder, name);
+    iot_text_printf(&file->path, "%s/" DRAFT, folder, name);
     bool quiet = file->quiet;
     file->quiet = true;
     open_as(file, folder, O_CREAT | O_EXCL);
@@ -248,6 +251,13 @@ void iot_file_remove(const char *folder, const char *name)
     if (at >= 0)
         close(at);
     iot_worker_progress();
+}
+
+void iot_file_remove_draft(const char *folder, const char *name)
+{
+    char draft[NAME_MAX + 1];
+    (void)snprintf(draft, sizeof draft, DRAFT, name);
+    iot_file_remove(folder, draft);
 }
 
 void iot_file_rename(const char *folder, const char *from, const char *to)

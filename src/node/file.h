@@ -50,6 +50,9 @@ bool iot_file_replace(const char *folder, const char *name, const struct iot_tex
 bool iot_file_load(struct iot_text *text, const char *folder, const char *name);
 
 void iot_file_remove(const char *folder, const char *name);
+
+/* Removes what a process has left that was killed while it wrote the draft of `name`. */
+void iot_file_remove_draft(const char *folder, const char *name);
 void iot_file_rename(const char *folder, const char *from, const char *to);
 
 #endif

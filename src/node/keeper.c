@@ -218,6 +218,8 @@ void iot_keeper_remove(struct iot_keeper *keeper)
     iot_keeper_resign(keeper);
     if (keeper->board->has_file)
         iot_file_remove(keeper->folder.data, name + !keeper->board->hidden);
+    if (keeper->board->writes && keeper->folder.data)
+        iot_file_remove_draft(keeper->folder.data, name + 1);
     keeper->board->has_file = keeper->board->hidden = false;
 }
 

@@ -112,3 +112,8 @@ says() {
 files() {
     find "$folder/" -mindepth 1 -maxdepth 1 | sed -e 's|.*/||' -e 's/node\..*\.txt/NODE/' | sort | xargs
 }
+
+# files_in_use is `files` for a job that runs or was killed, where a node may be amid replacing its file.
+files_in_use() {
+    files | sed 's/\.NODE\.new //g'
+}

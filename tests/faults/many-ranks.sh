@@ -43,7 +43,7 @@ await "status names a hung rank that has no trace, while the job runs" says "The
 xargs kill -KILL <pids 2>/dev/null
 wait
 await "and after SIGKILL" says "The job is dead.* $hung" iotimes status
-is "there is a file for each node" "$(files)" "NODE NODE NODE NODE NODE NODE NODE NODE run.json trace.0.txt"
+is "there is a file for each node" "$(files_in_use)" "NODE NODE NODE NODE NODE NODE NODE NODE run.json trace.0.txt"
 is "the report has the bytes that every rank has finished" "$(figures summary_ranks dumps bytes)" "64 3 $((64 * 3000))"
 like "and names the late rank" "$(iotimes report --format json | tr -d ' \n')" '"id":"late-rank","rank":45,'
 

@@ -33,7 +33,7 @@ await "a running job has a report, without the bytes that it hangs on" has_bytes
 task 0 init dumps=2 sleep=120000
 task 1 init dumps=3 'until=test -f go' dumps=1 sleep=120000
 await "that comes to have every rank" has_bytes 3 18000
-is "the node has one file" "$(files)" ".job-7.0 NODE run.json trace.0.txt"
+is "the node has one file" "$(files_in_use)" ".job-7.0 NODE run.json trace.0.txt"
 is "which only its owner can read" "$(stat -c %a $folder/node.*)" 600
 is "and so is the one segment that the ranks share" "$(segments | awk '{ print $3 % 1000 }')" 600
 like "status tells that the job is alive" "$(iotimes status --format json | tr -d ' \n')" \
@@ -69,6 +69,12 @@ fi
 
 like "the files may be named one by one" "$(iotimes report $folder/*)" 'The summary covers 3 of 3 ranks'
 node=$(echo $folder/node.*)
+draft=$folder/.${node##*/}.new
+head -c 200 "$node" >"$draft"
+run iotimes report --format json
+is "the draft of a rank that was killed while it wrote is passed over" "$status $(warnings) $(figures summary_ranks bytes)" \
+    "0 0 3 21000"
+rm "$draft"
 mv "$node" saved
 sed 's/$/\r/' saved >"$node"
 ok "a node file may have gained carriage returns" has_bytes 3 21000
@@ -120,6 +126,10 @@ is "a clean end leaves a summary of all, and no node file" "$(total field,E,flus
     "6,18000,3 run.json summary.csv trace.0.txt"
 like "run.json has the whole job" "$(tr -d ' \n' <$folder/run.json)" \
     '"ranks":3,.*"state":"exited",.*"totals":\{[^}]*"bytes":18000,"steps":0,"ranks":3,'
+
+# shellcheck disable=SC2016 # for the job's shell
+job init dumps=1 "until=cat $folder/node.* >/dev/null 2>&1" sleep=1000 'sh=cd '$folder' && touch ".$(echo node.*).new"'
+is "a clean end removes a killed writer's draft" "$status $(files)" "0 run.json summary.csv trace.0.txt"
 
 if have sanitizer; then
     skip "an untraced rank holds at most 512 kB" "sanitizers add their own"
