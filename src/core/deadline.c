@@ -7,20 +7,25 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/clock.h"
+#include "core/base.h"
+
+static uint64_t kernel_ns(clockid_t clock)
+{
+    struct timespec now = {0};
+    syscall(SYS_clock_gettime, clock, &now);
+    return (uint64_t)now.tv_sec * IOT_NS_PER_S + (uint64_t)now.tv_nsec;
+}
 
 static int within(unsigned ms, int (*attempt)(void *, const struct timespec *), void *object)
 {
     int error = ETIMEDOUT;
     uint64_t left = ms * IOT_NS_PER_MS;
-    uint64_t until = iot_clock_monotonic() + left;
+    uint64_t until = kernel_ns(CLOCK_MONOTONIC) + left;
     do {
-        struct timespec at = {0};
-        syscall(SYS_clock_gettime, CLOCK_REALTIME, &at);
-        uint64_t ns = (uint64_t)at.tv_nsec + left;
-        at = (struct timespec){at.tv_sec + (time_t)(ns / IOT_NS_PER_S), (long)(ns % IOT_NS_PER_S)};
-        error = attempt(object, &at);
-    } while (error == ETIMEDOUT && (left = iot_excess(until, iot_clock_monotonic())));
+        uint64_t at = kernel_ns(CLOCK_REALTIME) + left;
+        error = attempt(object,
+                        &(struct timespec){(time_t)(at / IOT_NS_PER_S), (long)(at % IOT_NS_PER_S)});
+    } while (error == ETIMEDOUT && (left = iot_excess(until, kernel_ns(CLOCK_MONOTONIC))));
     return error;
 }
 
