@@ -43,6 +43,11 @@ uint64_t iot_clock_monotonic(void)
     return read_ns(CLOCK_MONOTONIC);
 }
 
+uint64_t iot_clock_of_thread(void)
+{
+    return read_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
 uint64_t iot_clock_system(void)
 {
     return read_ns(CLOCK_REALTIME);

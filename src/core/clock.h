@@ -101,4 +101,7 @@ uint64_t iot_clock_system(void);
 /* The monotonic clock in nanoseconds, whatever the ticks come from. It needs no start. */
 uint64_t iot_clock_monotonic(void);
 
+/* The processor time of this thread in nanoseconds. It is a system call, and needs no start. */
+uint64_t iot_clock_of_thread(void);
+
 #endif

@@ -2,7 +2,6 @@
 #include "core/worker.h"
 
 #include <errno.h>
-#include <time.h>
 
 #include "core/clock.h"
 #include "core/gate.h"
@@ -229,10 +228,7 @@ bool iot_worker_finish(unsigned patience_ms)
 
 uint64_t iot_worker_cpu_time(void)
 {
-    struct timespec used = {0};
-    if (atomic_load(&state) == THREAD)
-        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return (uint64_t)used.tv_sec * IOT_NS_PER_S + (uint64_t)used.tv_nsec;
+    return atomic_load(&state) == THREAD ? iot_clock_of_thread() : 0;
 }
 
 uint64_t iot_worker_waited(void)

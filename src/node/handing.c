@@ -42,7 +42,7 @@ void iot_handing_forget(void)
     handing = (struct handing){.lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
-/* A board that is full still has room for the sums of each kind. */
+/* A board that is full still has room for the sums of each kind. Adds its waits to the cost. */
 static void put_tally(struct iot_tally *tally)
 {
     bool fits = false;
@@ -55,7 +55,9 @@ static void put_tally(struct iot_tally *tally)
         struct iot_text text = {0};
         iot_tally_write(&text, tally);
         tally->ranks.failed = text.failed;
+        uint64_t asked = iot_clock_monotonic();
         bool locked = iot_board_lock(handing.board);
+        handing.cost += iot_clock_monotonic() - asked;
         if (locked) {
             fits = iot_board_put(handing.board, handing.seat, &text);
             iot_board_unlock(handing.board);
@@ -72,15 +74,18 @@ static void put_tally(struct iot_tally *tally)
         iot_warn_memory("the summary lacks this process's latest totals");
 }
 
-/* Needs the lock of `handing`. The program's own clock is never called from here. */
-static void hand_over(bool last)
+/* Needs the lock of `handing`. The program's own clock is never called from here. Time without a
+ * processor is no cost: the program would have lost it too, and it would put off the next ones.
+ * False if there was nothing new. */
+static bool hand_over(bool last)
 {
     int64_t offset = iot_alignment_offset(handing.board, handing.identity);
     IOT_SET(handing.seat->behind, false);
     uint64_t mark = iot_position_fine_mark() + (uint64_t)offset;
     if (mark == handing.mark && handing.at && !last)
-        return;
-    uint64_t before = iot_clock_monotonic();
+        return false;
+    uint64_t before = iot_clock_of_thread();
+    handing.cost = 0;
     struct iot_snapshot snapshot;
     iot_snapshot_take_at(&snapshot, (struct iot_moment){iot_clock_peek(), iot_clock_rate()});
     struct iot_tally tally = {0};
@@ -92,7 +97,8 @@ static void hand_over(bool last)
     iot_tally_free(&tally);
     handing.mark = mark;
     handing.at = iot_clock_monotonic();
-    handing.cost = handing.at - before;
+    handing.cost += iot_clock_of_thread() - before;
+    return true;
 }
 
 void iot_handing_after(enum iot_occasion occasion)
@@ -112,9 +118,9 @@ void iot_handing_after(enum iot_occasion occasion)
     iot_signals_hold(&previous);
     pthread_mutex_lock(&handing.lock);
     if (handing.seat && affordable) {
-        hand_over(false);
-        IOT_SET(handing.paid_until,
-                iot_max(IOT_GET(handing.paid_until), now) + MILESTONE_SHARE * handing.cost);
+        if (hand_over(false))
+            IOT_SET(handing.paid_until,
+                    iot_max(IOT_GET(handing.paid_until), now) + MILESTONE_SHARE * handing.cost);
         IOT_SET(handing.usual_from, now + USUAL_SHARE * handing.cost);
     } else if (handing.seat) {
         IOT_SET(seat->bytes, iot_position_bytes());
