@@ -72,6 +72,10 @@ is "the summary keeps 4,096 names, and adds up the rest" \
     '4096 1904 0.952000000'
 
 drive_may_fail=yes
+drive IOTIMES_FLUSH_MS=0 'clock; init; iteration_begin 1; field_begin B; component_prepare 0; sleep 1200
+component_flush 0 8; kill'
+is "a trace that is one write further than the node's file, in the same millisecond, tells the place" \
+    "$(iotimes status --format csv | sed 1d | cut -d , -f 5-8)" B,0,flush,1
 drive_ranks 3 'clock; mpi_init; region_begin a; +5; mpi_summary; barrier; die'
 is "a summary asked for mid-run outlives a kill" "$(summary region,a,total ranks mean_s)" '3 0.005000000'
 like "as does run.json" "$(cat $latest/run.json)" '"state": "running"'

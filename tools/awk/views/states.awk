@@ -160,6 +160,13 @@ function since_ms(time) {
     return Option["now"] == "" || !time ? "" : max(1000 * number(Option["now"]) - time, 0)
 }
 
+# Whether a trace has got further than its rank's place in the node's file, which is so old. That age is in whole
+# milliseconds, and within one the writes tell.
+function is_ahead(rank, ms) {
+    return State[rank, "ms"] < ms && State[rank, "writes"] >= Standing["writes"] ||
+           State[rank, "ms"] <= ms + 1 && State[rank, "writes"] > Standing["writes"]
+}
+
 # A trace has the true names, and may have got further. A call that polls says nothing.
 function take_place(rank, known,    phase, ms, mpi, same) {
     phase = Standing["state"] == "ended" ? "finished" : Standing["state"] == "idle" ? "idle" : \
@@ -169,9 +176,9 @@ function take_place(rank, known,    phase, ms, mpi, same) {
           Nodes["job"] == "alive" ? "" : Standing["mpi"]
     State["moving"] += is_recent(ms) || ms != "" && Standing["mpi"] != "" && is_recent(since_ms(Standing["mpi_since"]))
     same = known && State[rank, "phase"] == phase && State[rank, "writes"] == Standing["writes"]
-    if (known && !same && State[rank, "ms"] != "" && ms != "" && State[rank, "ms"] < ms && \
-        State[rank, "writes"] >= Standing["writes"] || known && phase == "finished" && State[rank, "ms"] == "" && \
-        State[rank, "phase"] != "stopped" || known && is_older_than_stop(rank, phase)) {
+    if (known && !same && State[rank, "ms"] != "" && ms != "" && is_ahead(rank, ms) ||
+        known && phase == "finished" && State[rank, "ms"] == "" && State[rank, "phase"] != "stopped" ||
+        known && is_older_than_stop(rank, phase)) {
         mpi = ""
         State["ahead"] += phase != "finished"
     } else {
