@@ -345,6 +345,8 @@ bool iot_disk_check_room(const struct iot_disk *disk, struct iot_team *team)
 
 void iot_disk_abandon(const struct iot_disk *disk)
 {
+    /* The ranks answer the roll call for as long as this one is there. */
+    unlink(disk->temporary);
     iot_partial_remove(disk->place, disk->claim.token);
     if (disk->claim.path[0])
         unlink(disk->claim.path);

@@ -57,6 +57,9 @@ bool iot_roll_turn(struct iot_roll *roll)
         int answer = answers ? open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600) : -1;
         if (answer >= 0)
             close(answer);
+        /* The dump may have been abandoned, and its files swept, in between. */
+        if (answer >= 0 && access(roll->path, F_OK) != 0)
+            unlink(path);
         return false;
     }
     /* Every other turn, so that each rank has had one in between. */
