@@ -59,9 +59,11 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
         round->failed |= deed.fatal && round->count;
     } else if (deed.op == IOT_OP_WRITE) {
         /* Text that came soon after the previous frame may have lain in the buffer all along. */
-        if (!round->writes)
+        if (!round->writes) {
             series->frame_start =
                 deed.buffered >= series->latest_write + IOT_PAUSE_NS ? deed.buffered : deed.start;
+            series->busy_before = iot_excess(round->busy, deed.end - deed.start);
+        }
         series->latest_write = deed.end;
         iot_series_count_record(series, deed.bytes);
         sum->writes++;
@@ -119,7 +121,7 @@ static void finish_frame(const struct iot_series *series, struct iot_dump *round
         round->closed = 0;
     } else if (!round->closed && round->bytes >= LEAST_FRAME) {
         round->start = iot_min(round->start, series->frame_start);
-        round->held = iot_excess(round->end, series->frame_start);
+        round->held = iot_excess(round->end, series->frame_start) + series->busy_before;
     }
 }
 

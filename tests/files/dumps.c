@@ -4,11 +4,12 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "scenario.h"
 
-enum { DUMPS = 4, COMPUTING_MS = 100, FORMATTING_MS = 60 };
+enum { DUMPS = 4, COMPUTING_MS = 100, FORMATTING_MS = 60, HELD_UP_MS = 20 };
 
 static const char *path_of(const char *format, int number)
 {
@@ -24,11 +25,21 @@ static FILE *stream(const char *path, const char *mode)
     return file;
 }
 
-/* Prints a block's worth of lines. */
+static long now_ms(void)
+{
+    struct timespec time;
+    REQUIRE(clock_gettime(CLOCK_MONOTONIC, &time) == 0);
+    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+/* Prints a block's worth of lines, which is meant to take no time. */
 static void print_atoms(FILE *file)
 {
+    long start = now_ms();
     for (int i = 0; i < BLOCK / 20; i++)
         REQUIRE(fprintf(file, "%9d %9.3f\n", i, i / 8.0) == 20);
+    if (now_ms() - start >= HELD_UP_MS)
+        REQUIRE(puts("held up") >= 0);
 }
 
 static void numbered(void)
@@ -87,9 +98,9 @@ static void slow_text(void)
 }
 
 /* Each frame's header lies in the buffer while the rest is formatted. */
-static void formatted_frames(void)
+static void format_frames(FILE *file)
 {
-    FILE *file = stream("trajectory.dat", "w");
+    REQUIRE(file);
     for (int step = 0; step < DUMPS; step++) {
         pause_ms(2L * COMPUTING_MS);
         REQUIRE(fputs("frame\n", file) >= 0);
@@ -97,6 +108,17 @@ static void formatted_frames(void)
         REQUIRE(fwrite(block, BLOCK - 6, 1, file) == 1 && fflush(file) == 0);
     }
     REQUIRE(fclose(file) == 0);
+}
+
+static void formatted_frames(void)
+{
+    format_frames(fopen("trajectory.dat", "w"));
+}
+
+/* Unlike fopen(), this open can be slowed by a preloaded library. */
+static void opened_frames(void)
+{
+    format_frames(fdopen(open("trajectory.dat", O_WRONLY | O_CREAT | O_TRUNC, 0644), "w"));
 }
 
 static void records(void)
@@ -198,6 +220,7 @@ const struct scenario scenarios[] = {
     {"appended", appended},
     {"slow-text", slow_text},
     {"formatted-frames", formatted_frames},
+    {"opened-frames", opened_frames},
     {"records", records},
     {"spellings", spellings},
     {"renamed", renamed},

@@ -5,7 +5,7 @@
 
 # four DESCRIPTION SCENARIO PATTERN BYTES expects four such dumps, from the summary and the trace.
 four() {
-    scenario dumps "$2"
+    undisturbed 4 scenario dumps "$2"
     is "$1" "$(told) $(dumps name phase bytes)" "0 $3 whole $4,$3 whole $4,$3 whole $4,$3 whole $4"
     is "also from the trace alone" "$(figure dumps "$latest/trace.0.txt")" 4
 }
@@ -29,6 +29,13 @@ four "a frame begins with its first byte in the buffer" formatted-frames traject
 at_least "so formatting it is the program's time too" "$(total job,,program mean_s)" 0.24
 below "and the computing between frames is not" "$(total job,,program mean_s)" \
     "$(total job,,total mean_s | awk '{ print $1 - 0.8 }')"
+if have sanitizer; then
+    skip "a slow open takes nothing from that time" "the slow file system has no sanitizer"
+else
+    $IOT_CC -D_GNU_SOURCE -shared -fPIC -o slow.so "$IOT_SRC/tests/lib/slow_disk.c" -ldl
+    LD_PRELOAD=$PWD/slow.so SLOW_CALL_US=50000 traced "$programs/dumps" opened-frames
+    at_least "a slow open takes nothing from that time" "$(total job,,program mean_s)" 0.24
+fi
 scenario dumps records
 below "nor is it where a file gets a record in each step" "$(told | sed s/^0$//)$(total job,,program mean_s)" 0.1
 four "a path has one pattern however it is spelt" spellings rho_log.dat 100000

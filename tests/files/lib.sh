@@ -22,6 +22,19 @@ scenario() {
     run timeout -k 5 "${IOT_TIMEOUT:-120}" "$iotimes" run "$scenario_program" "$@"
 }
 
+# undisturbed DUMPS COMMAND... runs a program whose dumps are told by its pauses. Where it prints "held up", the
+# machine has added a pause, and if that has changed the number of dumps, it runs again: five times at most.
+undisturbed() {
+    undisturbed_dumps=$1
+    shift
+    for _ in 1 2 3 4 5; do
+        "$@"
+        case $stdout in *'held up'*) ;; *) return ;; esac
+        [ "$(figure dumps)" != "$undisturbed_dumps" ] || return 0
+        diag "the machine has held the program up"
+    done
+}
+
 # sums KIND NAME PHASE COLUMN... prints, for each name, the sums of those columns over the rows of
 # summary.csv that match. NAME and PHASE are regular expressions. It prints "none" for no row.
 sums() {
