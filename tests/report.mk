@@ -6,7 +6,10 @@ REPORT_TESTS = tests/report/figures.sh tests/report/inputs.sh tests/report/summa
     tests/report/releases.sh tests/report/secrets.sh tests/report/files.sh \
     tests/report/file-totals.sh
 TESTS += $(REPORT_TESTS)
-# Other tests would slow the healthy jobs enough to give findings, so those run alone.
+# Other tests would slow the healthy jobs enough to give findings, so those run alone. So do 64 ranks,
+# which would hold up the other tests for tenths of a second.
+tests/faults/many-ranks.log: | $(filter-out tests/faults/many-ranks.log tests/gallery/causes.log \
+    tests/report/healthy.log tests/openpmd/large.log,$(TEST_LOGS))
 tests/gallery/causes.log: | $(filter-out tests/gallery/causes.log tests/report/healthy.log \
     tests/openpmd/large.log,$(TEST_LOGS))
 tests/report/healthy.log: \

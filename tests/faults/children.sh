@@ -38,9 +38,11 @@ is "a dump that it does not finish has its file's name" \
 job init flush dumps=1 fork child:sleep=500 child:dumps=2 child:exit=0 finalize
 await "one that outlives its parent is added afterwards" says '^3,9000,1 $' total field,E,flush
 
-job init flush fork child:dumps=1 child:sleep=1500 child:kill=15 sleep=300 dumps=10 finalize
+# shellcheck disable=SC2016 # for the job's shell
+job init flush fork child:dumps=1 'child:sh=echo $PPID >child' child:sleep=120000 'until=test -s child' dumps=10 finalize
 is "the run is whole while a child lives on" "$(total field,E,flush)" 11,33000,1
-sleep 2
+kill "$(cat child)"
+await "the child ends" sh -c "! grep -qs '^State:.[^Z]' /proc/$(cat child)/status"
 like "and when a signal has ended that" "$(figures bytes) $(iotimes status | xargs)" '^33000 .*The job has ended'
 
 if have mpi && ! have sanitizer; then

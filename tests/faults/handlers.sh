@@ -60,7 +60,7 @@ faulty_job init flush stall=write,400 dumps=3 exit-after=200 lone-summary sleep=
 ends "inside a summary"
 if have mpi; then
     for call in summary finalize; do
-        mpi_job 2 MPI_Init mpi-init dumps=3 1:sleep=60000 0:exit-after=1000 $call
+        mpi_job 2 MPI_Init mpi-init 1:dumps=3 1:sleep=60000 "$(until_reported 9000)" dumps=3 exit-after=1000 $call
         is "inside a $call that waits for another rank: rank 0 ends its trace, and leaves the node's totals" \
             "$(audit) $(figures summary_ranks bytes)" "events=21 dropped=0 finished 2 18000"
     done

@@ -82,10 +82,11 @@ is "the library's threads take no signal" "$status" 0
 
 if have mpi; then
     # Rank 1 never finalizes: it is busy until rank 0's trace is complete, or it is killed.
-    mpi_job 2 MPI_Init mpi-init dumps=2 sleep=1000 barrier 0:exit=0 "until=grep -qs '^# end' $trace"
+    mpi_job 2 MPI_Init mpi-init 1:dumps=2 "0:$(until_reported 6000)" 0:dumps=2 0:exit=0 \
+        "until=grep -qs '^# end' $trace"
     is "exit() on one rank makes no collective call, and the report has both" \
         "$(audit) $(figures summary_ranks bytes)" "events=14 dropped=0 finished 2 12000"
-    mpi_job 2 MPI_Init mpi-init dumps=2 summary dumps=1 sleep=1000 barrier 0:exit=0 sleep=60000
+    mpi_job 2 MPI_Init mpi-init dumps=2 summary 1:dumps=1 "0:$(until_reported 15000)" 0:dumps=1 0:exit=0 sleep=60000
     is "an earlier summary of all ranks stays, and the report goes further" \
         "$(total field,E,flush) $(figures bytes)" "4,12000,2 18000"
 fi

@@ -67,7 +67,7 @@ if have mpi && have_files 4; then
     }
     unset IOTIMES_MAX_FILES
     with IOTIMES_COLLECTIVE=0 mpi_job 4 MPI_Init per-node=2 1:shift-clock=-500 2:shift-clock=800 \
-        3:shift-clock=800 barrier mpi-init barrier dumps=1 MPI_Finalize
+        3:shift-clock=800 0:mpi-init 0:flush barrier mpi-init barrier dumps=1 MPI_Finalize
     is "clocks are aligned without communication" "$(outcome) $(offsets)" "0 0 1 4,12000,4 0 -500 800 800 "
     like "in the summary too" "$(grep '^job,,total' $folder/summary.csv)" '^job,,total,1,0,4,[0-9]{1,2}\.'
     if unshare -T true 2>/dev/null; then

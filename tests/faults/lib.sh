@@ -117,3 +117,8 @@ files() {
 files_in_use() {
     files | sed 's/\.NODE\.new //g'
 }
+
+# until_reported BYTES prints the command by which a job waits until its own report has so many.
+until_reported() {
+    echo "until='$IOT_BUILD/tools/iotimes' report --format json 2>/dev/null | grep -q '^  \"bytes\": $1,'"
+}

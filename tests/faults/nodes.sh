@@ -27,6 +27,10 @@ segments() {
     cat pid.? | while read -r pid; do awk -v pid="$pid" '$5 == pid' /proc/sysvipc/shm; done
 }
 
+has_no_segment() {
+    [ "$(segments | grep -c .)" = 0 ]
+}
+
 # Rank 2 comes first, and so keeps the node's file.
 task 2 init dumps=1 enter-flush=B sleep=120000
 await "a running job has a report, without the bytes that it hangs on" has_bytes 1 3000
@@ -55,7 +59,8 @@ await "another rank takes over from one that dies, and keeps its figures" has_by
 await "status names the dead rank" says 'The job is alive.* rank 2 [^;]*died in flush of field B' iotimes status
 ok "so does the report" says 'Rank 2 has died\. The job is still running' iotimes report
 end_tasks 0 1
-is "SIGKILL leaves nothing in shared memory" "$(segments | grep -c .)" 0
+# A process of another run may have it attached for a moment, while it looks for its own.
+await "SIGKILL leaves nothing in shared memory" has_no_segment
 ok "the report is as before" has_bytes 3 21000
 like "status tells that the job is dead" "$(iotimes status --format json | tr -d ' \n')" '"ended":false,"alive":false'
 if unshare -pf --mount-proc true 2>/dev/null; then

@@ -23,9 +23,9 @@ aside orphans start faulty-job init flush stall=write notes=1 await-stall=write 
     print-dumps print-heap recover
 aside log with IOTIMES_EXIT_WAIT_S=0.1 IOTIMES_STALL_S=0.01 start faulty-job init flush \
     spoil-stderr=full stall=write dumps=1 sleep=100 exit=3
-have mpi && aside ranks with IOTIMES_EXIT_WAIT_S=0.2 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
+have mpi && aside ranks with IOTIMES_EXIT_WAIT_S=1 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
     MPI_Init 1:stall=open mpi-init dumps=2 MPI_Finalize
-have mpi && aside stuck with IOTIMES_EXIT_WAIT_S=0.2 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
+have mpi && aside stuck with IOTIMES_EXIT_WAIT_S=1 IOTIMES_RANKS=1 mpi_run 3 "$programs/mpi-job" \
     MPI_Init 1:stall=open 0:level=0 mpi-init 1:await-stall=open barrier 0:level=1 dumps=2 MPI_Finalize
 wait
 

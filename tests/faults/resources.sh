@@ -42,7 +42,7 @@ survives() {
     : >plain
     with IOTIMES_OUTPUT=plain job init $work
     survives "a file in the folder's place" '/plain/.*: Not a directory'
-    job init flush 'sh=rm -r iotimes-out' $work
+    job init flush 'until=rm -rf iotimes-out 2>/dev/null' $work
     survives "a deleted folder" '/iotimes-out/.*: No such file or directory'
     mkdir gone
     job chdir=gone 'sh=rmdir ../gone' init $work

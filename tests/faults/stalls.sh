@@ -16,7 +16,7 @@ aside twice start job init dumps=2 enter-flush=B "$in_flush" sleep=1000 leave-fl
 aside early with IOTIMES_RANKS=none IOTIMES_LOG=none start job init 'until=test -s stderr'
 aside off with IOTIMES_STALL_S=off start job init enter-flush=B sleep=700
 aside long with IOTIMES_STALL_S=100 start job init enter-flush=B sleep=700
-aside paused start job level=0 init level=1 level=0 sleep=700 finalize sleep=400
+aside paused with IOTIMES_STALL_S=1.5 start job level=0 init level=1 level=0 sleep=2500 finalize sleep=2000
 aside dead with IOTIMES_EXIT_WAIT_S=0.1 start faulty-job stall=write init dumps=1 \
     enter-flush='a b
 c' no-memory=1 "$in_flush"

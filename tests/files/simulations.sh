@@ -73,13 +73,13 @@ if have "$IOT_WARPX"; then
     within "and so has a checkpoint" "$(total dump bytes | sed -n 3p)" "$(held diags/save*3)" 1
     unlike "and nothing is amiss" "$(findings)" 'unseen|failed|incomplete'
 
-    mv diags/save*7 saved
+    mv diags/save*3 saved
     rm -r diags
     traced "$IOT_WARPX" "$sources/plasma.warpx" amr.restart=saved
     figures "its restart"
     within "its restart reads the checkpoint" "$(total job,,read bytes)" "$(held saved)" 1
-    is "and writes the last plotfile" "$(told) $(total job,,output calls bytes)" \
-        "0 1 $(held diags warpx_used_inputs)"
+    is "and writes the last three plotfiles and a checkpoint" "$(told) $(total job,,output calls bytes)" \
+        "0 4 $(held diags warpx_used_inputs)"
 else
     skip "WarpX is traced" "needs WarpX"
 fi

@@ -192,9 +192,18 @@ static int on_getxattr(const char *path, const char *name, char *value, size_t r
     return (int)size;
 }
 
+/* A release may still be on its way at the unlink, which would then become a rename. */
+static void *on_init(struct fuse_conn_info *connection, struct fuse_config *config)
+{
+    (void)connection;
+    config->hard_remove = 1;
+    return NULL;
+}
+
 int main(int argc, char **argv)
 {
     static const struct fuse_operations operations = {
+        .init = on_init,
         .getattr = on_getattr,
         .create = on_create,
         .open = on_open,

@@ -12,16 +12,22 @@ verdicts() {
     echo "$stdout" | grep -E '^(FAIL|ERROR): |^Fatal|^Tests result: [^S]' | sort | grep . || echo none
 }
 
+# The suite takes the lowest free number for a bad descriptor, which any second thread may open.
+suite='from test.libregrtest import main
+from test.support import os_helper
+os_helper.make_bad_fd = lambda: 900
+main()'
+
 # python_suite BYTES ARGUMENT... writes so much at least. Only if a test fails does it have to run
 # without iotimes too.
 python_suite() {
     bytes=$1
     shift
-    TMPDIR=$PWD traced /usr/bin/python3 -B -m test -v "$@" </dev/null
+    TMPDIR=$PWD traced /usr/bin/python3 -B -c "$suite" -v "$@" </dev/null
     got="$status $(verdicts)" expected="0 none"
     diag "$(echo "$stdout" | awk '/^Ran [0-9]+ tests/ { n += $2 } END { print n + 0 }') tests ran"
     if [ "$got" != "$expected" ]; then
-        TMPDIR=$PWD run /usr/bin/python3 -B -m test -v "$@" </dev/null
+        TMPDIR=$PWD run /usr/bin/python3 -B -c "$suite" -v "$@" </dev/null
         expected="$status $(answer verdicts || echo 'a suite that runs')"
     fi
     is "Python's $1 and what follows it go as without iotimes" "$got" "$expected"

@@ -16,6 +16,6 @@ adios = adios2.Adios(world)
 io = adios.declare_io("out")
 io.set_parameter("NumAggregators", "1" if scene == "aggregator" and not fixed else str(world.size))
 with adios2.Stream(io, "out.bp", "w", world) as stream:
-    for _ in stream.steps(1 if scene == "aggregator" else 3):
+    for _ in stream.steps(3):
         time.sleep(0.45 if late else 0.05)
         stream.write("u", numpy.ones(count), [world.size * count], [world.rank * count], [count])

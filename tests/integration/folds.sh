@@ -106,7 +106,15 @@ play "iteration_begin 1; $(times_over 200 'species_begin e; slice_prepare 0 8 1 
 is "and so do the API's calls" "$(descriptions | wc -l)" 802
 
 cycle='write /u 8; write /v 8; write /w 8'
-drive_may_fail=yes drive "watch; clock; init; takes 0.01; create a.h5; $(times_over 1000 "$cycle"); write /u 8 hangs; sleep 500; kill"
+rm -rf iotimes-out
+echo "watch; clock; init; takes 0.01; create a.h5; $(times_over 1000 "$cycle"); write /u 8 hangs; sleep 120000" >script
+"$IOT_BUILD/tests/integration/drive-serial" -f script &
+for _ in $(seq 600); do
+    iotimes status --format csv $latest/trace.0.txt 2>/dev/null | grep -q ,flush,3001, && break
+    sleep 0.1
+done
+kill -KILL $!
+wait
 is "the call that a rank hangs in shows, after all before it" \
     "$(iotimes status --format csv | sed 1d | cut -d , -f 4-8) $(descriptions | grep -c -m 1 ^Fold)" 'dataset,/u,0,flush,3001 1'
 

@@ -38,6 +38,7 @@ if [ "$IOT_MPI_FAMILY" = mpich ]; then
 else
     skip "node, on several" "only MPICH simulates nodes"
 fi
+dump="mpi_init; barrier; ${dump#*; }"
 chooses "without collective calls, node goes by the host" 0 0 IOTIMES_RANKS=node IOTIMES_COLLECTIVE=0
 
 dump='init; iteration_begin 1; iteration_end'

@@ -43,6 +43,19 @@ static void write_record(int file, const char *word)
                           start, count, data));
 }
 
+/* It is meant to have no pause. */
+static void write_series(int file)
+{
+    double before = now();
+    for (size_t record = 0; record < 20000; record++) {
+        OK(nc_put_var1_double(file, TIME, &record, data));
+        double after = now();
+        if (after - before >= 0.03)
+            puts("held up");
+        before = after;
+    }
+}
+
 int main(int argc, char **argv)
 {
     int format = argc > 1 && !strcmp(argv[1], "netcdf4") ? NC_NETCDF4 : 0;
@@ -78,8 +91,7 @@ int main(int argc, char **argv)
             other = was;
             break;
         case 'm':
-            for (size_t record = 0; record < 20000; record++)
-                OK(nc_put_var1_double(file, TIME, &record, data));
+            write_series(file);
             break;
         default:
             write_record(file, word);

@@ -6,10 +6,10 @@ build "$IOT_CC" records.c -lnetcdf
 
 # gives DESCRIPTION SCRIPT BYTES: those are the dumps, by the summary and by the trace alone.
 gives() {
+    count=$(echo "$3" | awk -F , '{ print NF }')
     # shellcheck disable=SC2086 # a list
-    traced ./program "$format" $2
-    is "$format: $1" "$(told) $(dumps bytes) $(figure dumps "$latest/trace.0.txt")" \
-        "0 $3 $(echo "$3" | awk -F , '{ print NF }')"
+    undisturbed "$count" traced ./program "$format" $2
+    is "$format: $1" "$(told) $(dumps bytes) $(figure dumps "$latest/trace.0.txt")" "0 $3 $count"
 }
 
 for format in classic netcdf4; do

@@ -236,8 +236,10 @@ static void failures(void)
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     hid_t file = create_file("a.h5");
     hid_t dataset = create_dataset(file, "values", H5T_NATIVE_DOUBLE);
+    hid_t refused = create_dataset(file, "refused", H5T_NATIVE_DOUBLE);
     write_all(dataset);
-    H5Dwrite(dataset, H5T_C_S1, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    H5Dwrite(refused, H5T_C_S1, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    H5Dclose(refused);
     H5Dclose(dataset);
     H5Fclose(file);
     pause_program();

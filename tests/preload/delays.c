@@ -6,18 +6,24 @@
 
 #define WORLD MPI_COMM_WORLD
 
+enum { READY = 1 };
+
 static int rank;
 static int late = 1;
 static int in[2];
 static int out[2];
 
-/* True on the rank that is to wait. */
+/* True on the rank that is to wait. The delay begins once that is ready. */
 static int plant(void)
 {
     late = !late;
     PMPI_Barrier(WORLD);
-    if (rank == late)
+    if (rank == late) {
+        PMPI_Recv(NULL, 0, MPI_INT, !late, READY, WORLD, MPI_STATUS_IGNORE);
         nanosleep(&(struct timespec){0, 250000000}, NULL);
+    } else {
+        PMPI_Send(NULL, 0, MPI_INT, late, READY, WORLD);
+    }
     return rank != late;
 }
 

@@ -65,7 +65,10 @@ write("a.h5")
 ctypes.CDLL(None).daemon(1, 1)
 write("b.h5")
 ctypes.CDLL(None).quick_exit(0)'
-    for _ in $(seq 300); do [ "$(total job,,output bytes)" = 160 ] || sleep 0.1; done
+    for _ in $(seq 300); do
+        [ "$(whole)" = "0 1 1 160 0" ] && break
+        sleep 0.1
+    done
     is "a daemon's output counts, up to its quick_exit" "$(whole)" "0 1 1 160 0"
     traced "$python" -c 'import h5py, os
 with h5py.File("a.h5", "w") as file: file["x"] = [1.0] * 10

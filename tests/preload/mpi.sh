@@ -61,7 +61,9 @@ if ! have hdf5; then
     exit
 fi
 
+export LATER=1
 traced_job 3 "$programs/parallel"
+unset LATER
 is "a parallel HDF5 job makes one run" "$(told) $(runs)" "0 1"
 is "with every rank's bytes" "$(total dataset,/exact,flush calls bytes ranks)" "6 480 3"
 is "and a rank's own empty file is no dump" "$(total job,,output bytes) $(grep -c '^dump,log' $latest/summary.csv)" "720 0"
@@ -70,7 +72,7 @@ like "a write that was not collective is in the summary, and no other" \
     "$(grep ^not-collective $latest/summary.csv | cut -d , -f 2-6 | xargs)" \
     '^/narrowed,type conversion(; selection I/O is not possible)?,6,240,3$'
 is "and in the trace" "$(events | grep -c '^Not collective: type conversion')" 2
-at_least "waiting for a late rank is MPI time inside the flush" "$(total mpi-in-flush,total,total max_s)" 0.3
+at_least "waiting for a late rank is MPI time inside the flush" "$(total mpi-in-flush,total,total max_s)" 0.9
 like "the report names that rank" "$("$iotimes" report --format json | tr -d ' \n')" '"id":"late-rank","rank":2,'
 
 for option in --no-mpi --no-collectives; do

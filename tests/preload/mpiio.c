@@ -164,8 +164,13 @@ static void waits(void)
 {
     MPI_File file = open_all("late.bin", OUTPUT);
     MPI_Request requests[2];
-    usleep(rank ? 300000 : 0);
+    if (rank) {
+        TRY(PMPI_Recv(NULL, 0, MPI_BYTE, 0, 0, MPI_COMM_WORLD, IGNORE));
+        usleep(300000);
+    }
     TRY(MPI_File_iwrite_at_all(file, AT, DATA, &requests[0]));
+    if (!rank)
+        TRY(PMPI_Send(NULL, 0, MPI_BYTE, 1, 0, MPI_COMM_WORLD));
     TRY(MPI_Wait(&requests[0], IGNORE));
     TRY(MPI_File_close(&file));
 

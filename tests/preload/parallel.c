@@ -1,6 +1,8 @@
 /* A parallel HDF5 program: two files, each with two datasets that all ranks write collectively. One
- * needs a conversion. Rank 0 keeps a log of its own, and the last rank is late for "exact". With an
- * argument, that rank first waits until there is a file of that name. */
+ * needs a conversion. Rank 0 keeps a log of its own, and the last rank is late for "exact": three
+ * times as much with $LATER. With an argument, that rank first waits until there is a file of that
+ * name. */
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include <mpi.h>
@@ -30,7 +32,7 @@ int main(int argc, char **argv)
         hid_t file = H5Fcreate(i ? "b.h5" : "a.h5", H5F_ACC_TRUNC, H5P_DEFAULT, access);
         hid_t exact = create_dataset(file, "exact", H5T_NATIVE_DOUBLE);
         hid_t narrowed = create_dataset(file, "narrowed", H5T_NATIVE_FLOAT);
-        if (rank == size - 1)
+        for (int pause = 0; rank == size - 1 && pause < (getenv("LATER") ? 3 : 1); pause++)
             pause_program();
         failures += write_part(exact, 10 * (hsize_t)rank, 10, transfer) < 0;
         failures += write_part(narrowed, 10 * (hsize_t)rank, 10, transfer) < 0;

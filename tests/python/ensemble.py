@@ -18,7 +18,8 @@ try:
     iotimes.mpi_init(half)
 except iotimes.MPIError as error:
     with open("/proc/self/maps") as maps:
-        print(error, "libiotimes-mpi" in maps.read(), world.allreduce(1), flush=True)
+        # One write, so that the ranks' lines do not mix.
+        sys.stdout.write(f"{error} {'libiotimes-mpi' in maps.read()} {world.allreduce(1)}\n")
     sys.exit()
 with iotimes.region(f"half {world.rank // 2}"):
     iotimes.mpi_summary()

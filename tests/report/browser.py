@@ -99,10 +99,11 @@ class Browser:
 
     def middle(self, selector):
         """Scrolls to an element, and returns its middle."""
+        found = f"document.querySelector({json.dumps(selector)})"
+        self.value(f"{found}.scrollIntoView({{block: 'nearest'}})")
+        self.settle()
         return self.value(f"""{{
-            const found = document.querySelector({json.dumps(selector)});
-            found.scrollIntoView({{block: "nearest"}});
-            const box = found.getBoundingClientRect();
+            const box = {found}.getBoundingClientRect();
             [box.x + box.width / 2, box.y + box.height / 2];
         }}""")
 

@@ -100,7 +100,7 @@ if ! have hdf5; then
 fi
 
 # These run on real clocks. A busy machine may add findings of its own, which are true.
-launch late 6 IOTIMES_MAX_FILES=2 "$planted" rank=5 prepare=500 dumps=2
+launch late 6 IOTIMES_MAX_FILES=2 "$planted" rank=5 prepare=1500 dumps=2
 like "an untraced rank that is late for B is the first finding" "$(outcome late)" '^0 2 late-rank,5,B( |$)'
 launch heavy 3 "$dump" --imbalance 8 --cells 8x8x8 --particles 10000 --iterations 1
 like "iotimes-dump's imbalance is found" "$(outcome heavy)" '^0 1 (.* )?imbalance,2,e( |$)'

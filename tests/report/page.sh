@@ -107,7 +107,7 @@ printf '{"format": 1, "run": "%s", "state": "finished", "command": ["</script><b
 page hostile hostile
 
 if have tracer && have hdf5 && { [ "$IOT_N" -lt 0 ] || [ "$IOT_N" -ge 2 ]; }; then
-    launch job 6 IOTIMES_RANKS=0,5 "$planted" rank=5 prepare=500 dumps=2
+    launch job 6 IOTIMES_RANKS=0,5 "$planted" rank=5 prepare=1500 dumps=2
     page others job/latest/summary.csv job/latest/trace.0.txt
     page alone job/latest/summary.csv job/latest/trace.5.txt
 else

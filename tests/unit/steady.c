@@ -109,7 +109,13 @@ static void check_memory(void)
         record(step);
         early = step == 1000 ? heap() : early;
     }
+    /* The background thread needs more for a moment whenever it hands over the totals. */
     size_t late = heap();
+    for (int look = 0; look < 10; look++) {
+        usleep(20000);
+        size_t size = heap();
+        late = size < late ? size : late;
+    }
     /* The queue to steps.csv may have grown to its cap meanwhile. */
     ok(late < early + 2500000, "memory stays flat over ten million steps: %zu to %zu", early, late);
     ok(iotimes_step_seconds(steps - 4096) > 0 && iotimes_step_seconds(steps - 4097) == 0,
