@@ -33,7 +33,7 @@ static _Atomic uint64_t rate_span;
 
 static uint64_t read_ns(clockid_t clock)
 {
-    struct timespec now;
+    struct timespec now = {0};
     clock_gettime(clock, &now);
     return (uint64_t)now.tv_sec * IOT_NS_PER_S + (uint64_t)now.tv_nsec;
 }

@@ -1,5 +1,5 @@
-/* Time limits that the monotonic clock decides. The calls that would take that clock themselves
- * need a newer C library than many clusters have. */
+/* Asks again until the time has passed on the monotonic clock. The calls that would take that clock
+ * themselves need a newer C library than many clusters have. */
 #include "core/deadline.h"
 
 #include <errno.h>

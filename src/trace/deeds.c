@@ -44,6 +44,7 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
     struct iot_dump *sum = series->is_waiting ? &series->waiting : round;
     bool is_file = iot_item_is_file(item);
     bool creates = is_file && deed.op == IOT_OP_OPEN && item->access == IOT_TO_CREATE;
+    uint64_t previous = round->last;
     sum->start = iot_min(sum->start, deed.start);
     sum->last = iot_max(sum->last, deed.end);
     sum->busy += deed.end - deed.start;
@@ -62,7 +63,9 @@ static void add_deed(struct iot_series *series, const struct iot_item *item, str
         if (!round->writes) {
             series->frame_start =
                 deed.buffered >= series->latest_write + IOT_PAUSE_NS ? deed.buffered : deed.start;
-            series->busy_before = iot_excess(round->busy, deed.end - deed.start);
+            series->busy_before = previous <= series->frame_start
+                                      ? iot_excess(round->busy, deed.end - deed.start)
+                                      : 0;
         }
         series->latest_write = deed.end;
         iot_series_count_record(series, deed.bytes);

@@ -26,7 +26,7 @@ struct iot_series {
     uint64_t wait_mark; /* of the latest wait that a round has had */
     uint64_t latest_write;
     uint64_t frame_start; /* when the round began to write, or to fill a buffer */
-    uint64_t busy_before; /* the round's time in calls before its first write */
+    uint64_t busy_before; /* the round's time in calls before that, if none came after it */
     uint64_t records;     /* how many of its writes were less than any buffer holds */
     bool by_files; /* of plain files: one has followed another, so pauses in them do not count */
     struct iot_dumps earlier;

@@ -41,8 +41,10 @@ await "one that outlives its parent is added afterwards" says '^3,9000,1 $' tota
 # shellcheck disable=SC2016 # for the job's shell
 job init flush fork child:dumps=1 'child:sh=echo $PPID >child' child:sleep=120000 'until=test -s child' dumps=10 finalize
 is "the run is whole while a child lives on" "$(total field,E,flush)" 11,33000,1
+# That gives it time to take over the node's file.
+sleep 1.2
 kill "$(cat child)"
-await "the child ends" sh -c "! grep -qs '^State:.[^Z]' /proc/$(cat child)/status"
+await "the child ends" sh -c "! grep -qs '^State:.[^Z]' /proc/$(cat child)/task/*/status"
 like "and when a signal has ended that" "$(figures bytes) $(iotimes status | xargs)" '^33000 .*The job has ended'
 
 if have mpi && ! have sanitizer; then

@@ -133,7 +133,7 @@ like "run.json has the whole job" "$(tr -d ' \n' <$folder/run.json)" \
     '"ranks":3,.*"state":"exited",.*"totals":\{[^}]*"bytes":18000,"steps":0,"ranks":3,'
 
 # shellcheck disable=SC2016 # for the job's shell
-job init dumps=1 "until=cat $folder/node.* >/dev/null 2>&1" sleep=1000 'sh=cd '$folder' && touch ".$(echo node.*).new"'
+job init dumps=1 "until=grep -qs '^name.field.E' $folder/node.*" 'sh=cd '$folder' && touch ".$(echo node.*).new"'
 is "a clean end removes a killed writer's draft" "$status $(files)" "0 run.json summary.csv trace.0.txt"
 
 if have sanitizer; then

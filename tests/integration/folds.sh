@@ -108,7 +108,7 @@ is "and so do the API's calls" "$(descriptions | wc -l)" 802
 cycle='write /u 8; write /v 8; write /w 8'
 rm -rf iotimes-out
 echo "watch; clock; init; takes 0.01; create a.h5; $(times_over 1000 "$cycle"); write /u 8 hangs; sleep 120000" >script
-"$IOT_BUILD/tests/integration/drive-serial" -f script &
+${IOT_EMULATOR-} "$IOT_BUILD/tests/integration/drive-serial" -f script &
 for _ in $(seq 600); do
     iotimes status --format csv $latest/trace.0.txt 2>/dev/null | grep -q ,flush,3001, && break
     sleep 0.1

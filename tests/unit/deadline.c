@@ -5,6 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/clock.h"
 #include "core/deadline.h"
 #include "tap.h"
 
@@ -14,7 +15,8 @@ static atomic_int shift_s;
 static atomic_bool holding, may_end;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-int clock_gettime(clockid_t clock, struct timespec *now)
+int shifted_clock(clockid_t clock, struct timespec *now) __asm__("clock_gettime");
+int shifted_clock(clockid_t clock, struct timespec *now)
 {
     long result = syscall(SYS_clock_gettime, clock, now);
     now->tv_sec += clock == CLOCK_REALTIME ? shift_s : 0;
@@ -46,7 +48,9 @@ static void test_shifted_by(int seconds)
         return;
     while (!holding)
         usleep(1000);
+    uint64_t before = iot_clock_monotonic();
     is_int(iot_lock_within(&mutex, SHORT_MS), ETIMEDOUT, "a lock that stays held is given up");
+    ok(iot_clock_monotonic() - before >= SHORT_MS * IOT_NS_PER_MS, "but not early");
     is_int(iot_join_within(thread, SHORT_MS), ETIMEDOUT, "and so is a thread that goes on");
     may_end = true;
     error = iot_lock_within(&mutex, LONG_MS);
