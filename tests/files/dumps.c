@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -39,7 +40,7 @@ static void print_atoms(FILE *file)
     for (int i = 0; i < BLOCK / 20; i++)
         REQUIRE(fprintf(file, "%9d %9.3f\n", i, i / 8.0) == 20);
     if (now_ms() - start >= HELD_UP_MS)
-        REQUIRE(puts("held up") >= 0);
+        syscall(SYS_mkdirat, AT_FDCWD, "held-up", 0755);
 }
 
 static void numbered(void)

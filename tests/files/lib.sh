@@ -22,14 +22,15 @@ scenario() {
     run timeout -k 5 "${IOT_TIMEOUT:-120}" "$iotimes" run "$scenario_program" "$@"
 }
 
-# undisturbed DUMPS COMMAND... runs a program whose dumps are told by its pauses. Where it prints "held up", the
-# machine has added a pause, and if that has changed the number of dumps, it runs again: five times at most.
+# undisturbed DUMPS COMMAND... runs a program whose dumps are told by its pauses. If the machine adds a pause, the
+# program makes the folder held-up, by a bare system call that iotimes does not see. Where that pause has changed the
+# number of dumps, it runs again: five times at most.
 undisturbed() {
     undisturbed_dumps=$1
     shift
     for _ in 1 2 3 4 5; do
         "$@"
-        case $stdout in *'held up'*) ;; *) return ;; esac
+        rmdir held-up 2>/dev/null || return 0
         [ "$(figure dumps)" != "$undisturbed_dumps" ] || return 0
         diag "the machine has held the program up"
     done

@@ -5,6 +5,10 @@
  *   T              four records of time    g   grid(2, x)     ^   goes on with the other open file
  *   m              20,000 records of time, one by one
  */
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <netcdf.h>
 
 #include "program.h"
@@ -51,7 +55,7 @@ static void write_series(int file)
         OK(nc_put_var1_double(file, TIME, &record, data));
         double after = now();
         if (after - before >= 0.03)
-            puts("held up");
+            syscall(SYS_mkdirat, AT_FDCWD, "held-up", 0755);
         before = after;
     }
 }
