@@ -392,7 +392,8 @@ int iotimes_level(void)
 /* A script that has run its programs is none itself, whatever it writes. */
 static void matter_step(void *surely)
 {
-    if (!*(bool *)surely && (!iot_run.holds || iot_usage_has_children()))
+    bool is_script = iot_usage_has_children() || (!iot_waking_is_eager && iot_usage_had_children());
+    if (!*(bool *)surely && (!iot_run.holds || is_script))
         return;
     iot_waking_is_over = true;
     if (iot_hooks.has_own_run && iot_hooks.has_own_run())

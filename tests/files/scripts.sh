@@ -62,6 +62,8 @@ exec >job.out 2>job.err
 echo "Starting"
 mkdir results
 date >started.txt
+echo 'preparing' >stage.txt
+sleep 0.3
 echo 'steps = 4' >settings.ini
 sed 's/4/8/' settings.ini >longer.ini
 cp longer.ini results/
