@@ -73,6 +73,7 @@ int iot_spawn(struct iot_helper *helper)
     iot_signals_once(&once, make_starter_key);
     if (!is_helper && !IOT_GET(starter_gone) && pthread_setspecific(starter_key, helper) != 0)
         note_starter_gone(NULL);
+    IOT_SET(helper->id, 0);
     atomic_store(&helper->running, 1);
     return start_without_signals(&helper->thread, run_helper, helper);
 }

@@ -2,6 +2,7 @@
 #include "core/worker.h"
 
 #include <errno.h>
+#include <time.h>
 
 #include "core/clock.h"
 #include "core/gate.h"
@@ -90,6 +91,25 @@ static void serve_on_caller(void)
     pthread_mutex_unlock(&one_at_a_time);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
+
+#if IOT_SANITIZED
+/* A sanitizer's allocator has no fork handlers, so a child would find it locked for good if the
+ * thread were starting or at work. */
+static void await_rest(void)
+{
+    int saved = errno;
+    uint64_t until = iot_clock_monotonic() + IOT_NS_PER_S;
+    while (has_thread && (!IOT_GET(worker.id) || iot_spawn_is_runnable(&worker)) &&
+           iot_clock_monotonic() < until)
+        nanosleep(&(struct timespec){0, IOT_NS_PER_MS}, NULL);
+    errno = saved;
+}
+
+__attribute__((constructor)) static void guard_forks(void)
+{
+    pthread_atfork(await_rest, NULL, NULL);
+}
+#endif
 
 void iot_worker_announce(void)
 {
