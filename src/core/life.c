@@ -41,7 +41,7 @@ static void forget_output(struct iot_output *output)
 {
     output->cell = NULL;
     output->field_bytes = output->slice_bytes = 0;
-    IOT_SET(output->subject, output->iteration_row);
+    atomic_store_explicit(&output->subject, output->iteration_row, memory_order_release);
     IOT_SET(output->phase, IOT_BETWEEN);
     IOT_SET(output->part, IOT_NO_PART);
 }

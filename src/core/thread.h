@@ -57,8 +57,8 @@ enum iot_opener {
 
 /* The open phase, which is the thread's outermost call. Other threads read the atomic members. */
 struct iot_output {
-    struct iot_cell *cell; /* or NULL */
-    struct iot_row *_Atomic subject;
+    struct iot_cell *cell;           /* or NULL */
+    struct iot_row *_Atomic subject; /* other threads follow it, so it is stored with release */
     _Atomic enum iot_phase phase;
     _Atomic enum iot_opener opener;
     _Atomic int64_t part;
@@ -275,7 +275,7 @@ IOT_INLINE uint64_t iot_output_bytes_under_way(const struct iot_output *output)
 IOT_INLINE struct iot_row *iot_output_row(const struct iot_output *output)
 {
     return IOT_GET(output->phase) < IOT_OPEN || IOT_GET(output->opener) == IOT_BY_CALL
-               ? IOT_GET(output->subject)
+               ? atomic_load_explicit(&output->subject, memory_order_acquire)
                : output->iteration_row;
 }
 

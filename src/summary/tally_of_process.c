@@ -9,7 +9,7 @@ static uint64_t bytes_under_way(const struct iot_name *name)
     uint64_t bytes = 0;
     for (const struct iot_thread *thread = iot_threads(); thread; thread = thread->next) {
         uint64_t own = iot_output_bytes_under_way(&thread->output);
-        bytes += own && IOT_GET(thread->output.subject)->name == name ? own : 0;
+        bytes += own && atomic_load(&thread->output.subject)->name == name ? own : 0;
     }
     return bytes;
 }

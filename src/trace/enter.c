@@ -147,7 +147,7 @@ static void open_phase(struct iot_thread *thread, struct iot_call *call)
     iot_activity_switch(&thread->activity, phase == IOT_READ ? IOT_READING : IOT_WRITING,
                         call->start_ns);
 
-    IOT_SET(output->subject, row);
+    atomic_store_explicit(&output->subject, row, memory_order_release);
     row = phase < IOT_OPEN ? row : output->iteration_row;
     count_entry(output, call, row, phase);
     IOT_SET(output->opener, IOT_BY_CALL);
@@ -472,6 +472,6 @@ void iotimes_io_named(struct iot_item *unnamed, struct iot_item *named)
     IOT_SET(setup->calls, iot_phase_touch(output, row));
     iot_row_move(thread->calls.unnamed_row, row);
     thread->calls.unnamed = 0;
-    IOT_SET(output->subject, row);
+    atomic_store_explicit(&output->subject, row, memory_order_release);
     iot_busy_end();
 }

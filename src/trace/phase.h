@@ -61,7 +61,7 @@ IOT_INLINE void iot_phase_begin_subject(struct iot_thread *thread, uint64_t now,
         IOT_SET(output->names, IOT_GET(output->names) | UINT64_C(1) << row->name->hash % 64);
         iot_phase_arrive(&row->cells[IOT_SETUP], now);
     }
-    IOT_SET(output->subject, row);
+    atomic_store_explicit(&output->subject, row, memory_order_release);
     output->field_bytes = event.line == IOT_LINE_FIELD_BEGIN ? event.numbers[0] : 0;
     output->slice_bytes = 0;
     IOT_SET(output->begun_bytes, 0);

@@ -98,7 +98,7 @@ static void begin_outermost(struct iot_thread *thread, struct reading *reading, 
     if (reading->opener == IOT_BY_NOBODY)
         IOT_SET(output->opener, IOT_BY_PHASE);
     output->patience = 0; /* so that a phase call finds it */
-    IOT_SET(output->subject, row);
+    atomic_store_explicit(&output->subject, row, memory_order_release);
     IOT_SET(output->part, IOT_NO_PART);
     iot_raise(&output->detours, 1);
     iot_raise(&row->cells[IOT_READ].calls, 1);
@@ -125,7 +125,7 @@ static void end_outermost(struct iot_thread *thread, struct reading *reading, ui
         output->flush_start += now - IOT_GET(output->since);
     iot_phase_open(output, reading->cell, reading->phase, now);
     IOT_SET(output->opener, reading->opener);
-    IOT_SET(output->subject, reading->subject);
+    atomic_store_explicit(&output->subject, reading->subject, memory_order_release);
     IOT_SET(output->part, reading->part);
     output->patience = reading->patience;
     iot_raise(&output->detours, 1);

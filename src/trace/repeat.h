@@ -104,7 +104,7 @@ IOT_INLINE bool iot_repeat_enter(struct iot_thread *thread, enum iot_api api, en
     iot_activity_begin(&thread->activity, repeat->doing, start);
     iot_raise(&repeat->cell->calls, 1);
     iot_watch_add(&output->cell->time, 0 - gap);
-    IOT_SET(output->subject, repeat->row);
+    atomic_store_explicit(&output->subject, repeat->row, memory_order_release);
     IOT_SET(output->opener, IOT_BY_CALL);
     iot_phase_open(output, repeat->cell, repeat->phase, now);
     if (thread->mode & IOT_MODE_TRACE)
